@@ -1,0 +1,38 @@
+# Each folder lists its own files in its local.mk.
+
+AM_CPPFLAGS = -I$(srcdir) -D_GNU_SOURCE \
+	-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_56 -DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_56 \
+	$(GLIB_CFLAGS) $(GIO_CFLAGS) $(ZMQ_CFLAGS) $(ELF_CFLAGS) $(JANSSON_CFLAGS)
+AM_CFLAGS = -std=gnu11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+AM_LDFLAGS = -Wl,--as-needed
+ARFLAGS = cr
+
+# rankdbg finds its agent and probes in ../lib/rankdbg, in the build tree and once installed.
+privatedir = $(bindir)/../lib/rankdbg
+
+# Every layer but the probe and the programs' own main(). Programs link only what they use.
+noinst_LIBRARIES = librankdbg.a
+librankdbg_a_SOURCES =
+LDADD = librankdbg.a $(ZMQ_LIBS) $(ELF_LIBS) $(JANSSON_LIBS) $(GIO_LIBS) $(GLIB_LIBS) -lm
+
+bin_PROGRAMS =
+private_PROGRAMS =
+check_PROGRAMS =
+TESTS =
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST = LICENSE
+
+include common/local.mk
+include proto/local.mk
+include tree/local.mk
+include mi/local.mk
+include target/local.mk
+include mpir/local.mk
+include msgq/local.mk
+include backend/local.mk
+include frontend/local.mk
+include tui/local.mk
+include cli/local.mk
+include probe/local.mk
+include tests/local.mk

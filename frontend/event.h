@@ -1,0 +1,8 @@
+/* A session's events as text. */
+#pragma once
+
+#include <glib.h>
+#include <jansson.h>
+
+/* Whole lines that are safe for a terminal; "" if the event shows nothing. The caller frees it. */
+char *event_render(json_t *event);

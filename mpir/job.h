@@ -1,0 +1,55 @@
+/* A job as the front end sees it: started or found, with an agent on each of its nodes. The ranks
+ * themselves are reported by those agents (mpir/arrivals.h). Callbacks come from the default main
+ * context. */
+#pragma once
+
+#include "common/rank_set.h"
+
+#include <sys/types.h>
+
+typedef struct Job Job;
+
+typedef struct {
+    /* One line of the job's output, without its newline. The bytes are as the program wrote them.
+     * `rank` is RANK_NONE for the launcher's own. `stream` is 1 or 2. */
+    void (*output)(guint32 rank, int stream, const char *bytes, gsize length, gpointer data);
+    /* Something the user should know about how the job is reached. */
+    void (*notice)(const char *text, gpointer data);
+    /* The ranks cannot be reached; `error` says why. */
+    void (*failed)(const GError *error, gpointer data);
+    /* A launched job's launcher has ended and all its output is delivered. `status` is as a shell
+     * gives it: the exit status, or 128 plus the signal. */
+    void (*ended)(int status, gpointer data);
+} JobObserver;
+
+typedef struct {
+    char **argv;          /* the user's launcher line */
+    int input_fd;         /* the job's standard input; -1 for /dev/null */
+    gboolean from_start;  /* hold ranks before main */
+    gboolean no_recorder; /* load nothing into the ranks */
+    const char *mpi;      /* overrides the guess of the MPI; may be NULL */
+    const char *gdb;      /* drives the launcher through MPIR */
+} JobLaunch;
+
+/* `ticket` is what agents join the tree with. A launcher or program that does not exist gives
+ * RANKDBG_ERROR_NOT_FOUND. The job has its own session, so the terminal's signals miss it. */
+Job *job_launch(const JobLaunch *launch, const char *ticket, const JobObserver *observer,
+                gpointer data, GError **error);
+/* `pid` is the launcher or a rank. With 0, takes the user's only job, or fails with a message that
+ * lists the candidates. Neither stops nor changes the job. */
+Job *job_attach(pid_t pid, const char *ticket, const JobObserver *observer, gpointer data,
+                GError **error);
+/* Reaps the agents that were started here. Call it once the tree is closed. */
+void job_free(Job *job);
+
+/* "probe", "mpir" or "proc". */
+const char *job_found_by(const Job *job);
+/* Ranks that are known to be out of reach, so that nobody waits for them. The caller frees it. */
+RankSet *job_unreachable_ranks(const Job *job);
+
+/* Every rank is under a gdb: a launcher held at MPIR_Breakpoint goes on. */
+void job_ranks_attached(Job *job);
+
+/* Ends a launched job and all that it started, and returns when they are gone. Call it after the
+ * agents have killed their ranks; the launcher is given the chance to clean up. */
+void job_end(Job *job);

@@ -1,0 +1,62 @@
+#include "proto/answer.h"
+
+#include "common/text.h"
+
+#define ANSWER_TYPE "(" VALUE_GROUPS_TYPE VALUE_GROUPS_TYPE ")"
+#define ANSWER_FORMAT "(@" VALUE_GROUPS_TYPE "@" VALUE_GROUPS_TYPE ")"
+
+Answer *answer_new(void)
+{
+    Answer *answer = g_new(Answer, 1);
+    *answer = (Answer){value_groups_new(), value_groups_new(), rank_set_new()};
+    return answer;
+}
+
+void answer_free(Answer *answer)
+{
+    if (!answer)
+        return;
+    value_groups_free(answer->values);
+    value_groups_free(answer->errors);
+    rank_set_free(answer->missing);
+    g_free(answer);
+}
+
+void answer_add(Answer *answer, guint32 rank, GVariant *value)
+{
+    value_groups_add(answer->values, value, rank);
+}
+
+void answer_fail(Answer *answer, guint32 rank, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *message = g_strdup_vprintf(format, args);
+    va_end(args);
+    value_groups_add(answer->errors, g_variant_new_take_string(text_from_bytes(message, -1)), rank);
+}
+
+GVariant *answer_to_variant(const Answer *answer)
+{
+    return g_variant_new(ANSWER_FORMAT, value_groups_to_variant(answer->values),
+                         value_groups_to_variant(answer->errors));
+}
+
+void answer_merge_variant(Answer *answer, GVariant *other)
+{
+    if (!other || !g_variant_is_of_type(other, G_VARIANT_TYPE(ANSWER_TYPE)))
+        return;
+    g_autoptr(GVariant) values = NULL;
+    g_autoptr(GVariant) errors = NULL;
+    g_variant_get(other, ANSWER_FORMAT, &values, &errors);
+    value_groups_merge_variant(answer->values, values);
+    value_groups_merge_variant(answer->errors, errors);
+}
+
+GVariant *answer_merge_parts(GVariant *const *parts, gsize count)
+{
+    g_autoptr(Answer) merged = answer_new();
+    for (gsize i = 0; i < count; i++)
+        answer_merge_variant(merged, parts[i]);
+    return answer_to_variant(merged);
+}

@@ -1,0 +1,2 @@
+librankdbg_a_SOURCES += \
+	proto/answer.c proto/answer.h

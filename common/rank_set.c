@@ -125,8 +125,9 @@ void rank_set_unite(RankSet *set, const RankSet *other)
     guint i = 0;
     guint j = 0;
     while (i < set->ranges->len || j < other->ranges->len) {
-        gboolean ours = j == other->ranges->len ||
-                        (i < set->ranges->len && range_at(set, i)->first < range_at(other, j)->first);
+        gboolean ours =
+            j == other->ranges->len ||
+            (i < set->ranges->len && range_at(set, i)->first < range_at(other, j)->first);
         const Range *range = ours ? range_at(set, i++) : range_at(other, j++);
         rank_set_add_range(result, range->first, range->last);
     }

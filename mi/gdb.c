@@ -1,0 +1,269 @@
+#include "mi/gdb.h"
+
+#include "common/error.h"
+
+#include <errno.h>
+#include <glib-unix.h>
+#include <sys/wait.h>
+
+#define READ_BYTES (1 << 16)
+/* A raw gdb command can print without end. */
+#define MAX_CONSOLE_BYTES (1 << 22)
+
+struct GdbCall {
+    guint64 token;
+    gboolean done;
+    gboolean freed; /* by its owner, while gdb still owes the answer */
+    MiRecord *result;
+    GString *console;
+    GString *log;
+};
+
+struct Gdb {
+    GPid pid;
+    int input_fd, output_fd;
+    guint write_source, read_source;
+    GString *unsent, *unparsed;
+    GQueue calls; /* unanswered; gdb answers in order */
+    guint64 last_token;
+    const GdbObserver *observer;
+    gpointer data;
+};
+
+static void finish_call(GdbCall *call, MiRecord *result)
+{
+    call->done = TRUE;
+    call->result = result;
+    if (call->freed)
+        gdb_call_free(call);
+}
+
+static void fail_calls(Gdb *gdb)
+{
+    while (!g_queue_is_empty(&gdb->calls))
+        finish_call(g_queue_pop_head(&gdb->calls), NULL);
+}
+
+static void keep_text(GString *kept, const MiRecord *record)
+{
+    if (kept->len >= MAX_CONSOLE_BYTES)
+        return;
+    g_string_append(kept, mi_text(record->fields));
+    if (kept->len >= MAX_CONSOLE_BYTES)
+        g_string_append(kept, "\n(The rest is left out: gdb printed more than 4 MiB.)\n");
+}
+
+static void handle_line(Gdb *gdb, const char *line)
+{
+    g_log("mi", G_LOG_LEVEL_DEBUG, "%d > %s", gdb->pid, line);
+    g_autoptr(MiRecord) record = mi_record_parse(line);
+    GdbCall *call = g_queue_peek_head(&gdb->calls);
+    if (record->kind == MI_ASYNC)
+        gdb->observer->notified(record, gdb->data);
+    else if (!call)
+        return;
+    else if (record->kind == MI_RESULT && record->token == call->token)
+        finish_call(g_queue_pop_head(&gdb->calls), g_steal_pointer(&record));
+    else if (record->kind == MI_CONSOLE)
+        keep_text(call->console, record);
+    else if (record->kind == MI_LOG)
+        keep_text(call->log, record);
+}
+
+static gboolean read_output(int fd, G_GNUC_UNUSED GIOCondition condition, gpointer data)
+{
+    Gdb *gdb = data;
+    char bytes[READ_BYTES];
+    ssize_t count = read(fd, bytes, sizeof bytes);
+    if (count < 0 && errno == EINTR)
+        return G_SOURCE_CONTINUE;
+    if (count <= 0) {
+        gdb->read_source = 0;
+        fail_calls(gdb);
+        gdb->observer->died(gdb->data);
+        return G_SOURCE_REMOVE;
+    }
+
+    const char *start = bytes;
+    const char *end = bytes + count;
+    for (const char *newline; (newline = memchr(start, '\n', (gsize)(end - start)));) {
+        g_string_append_len(gdb->unparsed, start, newline - start);
+        handle_line(gdb, gdb->unparsed->str);
+        g_string_truncate(gdb->unparsed, 0);
+        start = newline + 1;
+    }
+    g_string_append_len(gdb->unparsed, start, end - start);
+    return G_SOURCE_CONTINUE;
+}
+
+static gboolean write_input(int fd, G_GNUC_UNUSED GIOCondition condition, gpointer data)
+{
+    Gdb *gdb = data;
+    ssize_t count = write(fd, gdb->unsent->str, gdb->unsent->len);
+    if (count >= 0)
+        g_string_erase(gdb->unsent, 0, count);
+    else if (errno != EAGAIN && errno != EINTR)
+        g_string_truncate(gdb->unsent, 0); /* gdb has died, as read_output will find */
+    if (gdb->unsent->len > 0)
+        return G_SOURCE_CONTINUE;
+    gdb->write_source = 0;
+    return G_SOURCE_REMOVE;
+}
+
+static void leave_terminal(G_GNUC_UNUSED gpointer data)
+{
+    setsid();
+    /* A warning can come at any time, and a closed pipe must not end gdb before it detaches. */
+    signal(SIGPIPE, SIG_IGN);
+    dup2(STDOUT_FILENO, STDERR_FILENO);
+}
+
+Gdb *gdb_start(const char *program, const GdbObserver *observer, gpointer data, GError **error)
+{
+    const char *argv[] = {program, "--nx", "--quiet", "--interpreter=mi3", NULL};
+    /* We match gdb's messages, and every node must spell a value the same way. */
+    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LC_ALL", "C.UTF-8", TRUE);
+    environment = g_environ_unsetenv(environment, "LD_PRELOAD");
+    environment = g_environ_unsetenv(environment, "DEBUGINFOD_URLS");
+
+    g_autofree Gdb *gdb = g_new0(Gdb, 1);
+    g_autoptr(GError) failure = NULL;
+    if (!g_spawn_async_with_pipes(
+            NULL, (char **)argv, environment, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD,
+            leave_terminal, NULL, &gdb->pid, &gdb->input_fd, &gdb->output_fd, NULL, &failure)) {
+        error_set(error, "Cannot start gdb on %s: %s. Install gdb, or name it with --gdb PATH.",
+                  g_get_host_name(), failure->message);
+        return NULL;
+    }
+    g_unix_set_fd_nonblocking(gdb->input_fd, TRUE, NULL);
+    gdb->unsent = g_string_new(NULL);
+    gdb->unparsed = g_string_new(NULL);
+    gdb->observer = observer;
+    gdb->data = data;
+    gdb->read_source = g_unix_fd_add(gdb->output_fd, G_IO_IN, read_output, gdb);
+
+    gdb_post(gdb, "-gdb-set mi-async on");
+    gdb_post(gdb, "-gdb-set non-stop on");
+    gdb_post(gdb, "-gdb-set confirm off");
+    gdb_post(gdb, "-gdb-set width 0");
+    gdb_post(gdb, "-gdb-set height 0");
+    return g_steal_pointer(&gdb);
+}
+
+void gdb_free(Gdb *gdb)
+{
+    if (!gdb)
+        return;
+    while (gdb->write_source)
+        g_main_context_iteration(NULL, TRUE);
+    if (gdb->read_source)
+        g_source_remove(gdb->read_source);
+    fail_calls(gdb);
+    close(gdb->input_fd);
+
+    char ignored[READ_BYTES];
+    ssize_t count;
+    do
+        count = read(gdb->output_fd, ignored, sizeof ignored);
+    while (count > 0 || (count < 0 && errno == EINTR));
+    close(gdb->output_fd);
+    waitpid(gdb->pid, NULL, 0);
+
+    g_string_free(gdb->unsent, TRUE);
+    g_string_free(gdb->unparsed, TRUE);
+    g_free(gdb);
+}
+
+G_GNUC_PRINTF(2, 0) static GdbCall *send_command(Gdb *gdb, const char *format, va_list args)
+{
+    GdbCall *call = g_new0(GdbCall, 1);
+    call->token = ++gdb->last_token;
+    call->console = g_string_new(NULL);
+    call->log = g_string_new(NULL);
+    call->done = gdb->read_source == 0;
+    if (call->done)
+        return call;
+
+    g_autofree char *command = g_strdup_vprintf(format, args);
+    g_assert(!strchr(command, '\n'));
+    g_log("mi", G_LOG_LEVEL_DEBUG, "%d < %" G_GUINT64_FORMAT "%s", gdb->pid, call->token, command);
+    g_string_append_printf(gdb->unsent, "%" G_GUINT64_FORMAT "%s\n", call->token, command);
+    g_queue_push_tail(&gdb->calls, call);
+    /* Written when the main context next runs, so that a pipeline costs one system call. */
+    if (!gdb->write_source)
+        gdb->write_source = g_unix_fd_add(gdb->input_fd, G_IO_OUT, write_input, gdb);
+    return call;
+}
+
+GdbCall *gdb_call(Gdb *gdb, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    GdbCall *call = send_command(gdb, format, args);
+    va_end(args);
+    return call;
+}
+
+void gdb_post(Gdb *gdb, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    gdb_call_free(send_command(gdb, format, args));
+    va_end(args);
+}
+
+void gdb_drain(Gdb *gdb)
+{
+    while (!g_queue_is_empty(&gdb->calls))
+        g_main_context_iteration(NULL, TRUE);
+}
+
+void gdb_abort_command(Gdb *gdb)
+{
+    if (!g_queue_is_empty(&gdb->calls))
+        kill(gdb->pid, SIGINT);
+}
+
+gboolean gdb_call_is_done(const GdbCall *call)
+{
+    return call->done;
+}
+
+const MiValue *gdb_call_wait(GdbCall *call, GError **error)
+{
+    while (!call->done)
+        g_main_context_iteration(NULL, TRUE);
+    if (!call->result) {
+        error_set(error, "gdb has ended unexpectedly.");
+        return NULL;
+    }
+    if (g_str_equal(call->result->name, "error")) {
+        const char *message = mi_get_text(call->result->fields, "msg");
+        error_set(error, "%s", message ? message : "gdb failed and gave no reason.");
+        return NULL;
+    }
+    return call->result->fields;
+}
+
+const char *gdb_call_console(const GdbCall *call)
+{
+    return call->console->str;
+}
+
+const char *gdb_call_log(const GdbCall *call)
+{
+    return call->log->str;
+}
+
+void gdb_call_free(GdbCall *call)
+{
+    if (!call)
+        return;
+    call->freed = TRUE;
+    if (!call->done)
+        return;
+    mi_record_free(call->result);
+    g_string_free(call->console, TRUE);
+    g_string_free(call->log, TRUE);
+    g_free(call);
+}

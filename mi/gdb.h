@@ -1,0 +1,43 @@
+/* A gdb process, driven over MI 3 in non-stop mode.
+ *
+ * Commands are pipelined: send one for each rank, then wait for each. Waiting runs the default main
+ * context, so notifications arrive meanwhile; an observer may send commands but must not wait. */
+#pragma once
+
+#include "mi/record.h"
+
+typedef struct Gdb Gdb;
+typedef struct GdbCall GdbCall;
+
+typedef struct {
+    /* An MI_ASYNC record, borrowed. */
+    void (*notified)(const MiRecord *record, gpointer data);
+    /* gdb ended without being asked to. Its calls have failed. */
+    void (*died)(gpointer data);
+} GdbObserver;
+
+/* Starts `program` (searched in PATH) with no init files and no access to the terminal. */
+Gdb *gdb_start(const char *program, const GdbObserver *observer, gpointer data, GError **error);
+/* Closes gdb's input, on which it detaches from what it attached to, and waits for it to end.
+ * SIGTERM is never used: gdb 13.1 takes the job down with it. */
+void gdb_free(Gdb *gdb);
+
+/* Sends one MI command. Put text from outside through mi_quote. */
+GdbCall *gdb_call(Gdb *gdb, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Sends a command whose outcome does not matter. */
+void gdb_post(Gdb *gdb, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Waits until gdb has answered all that was sent. */
+void gdb_drain(Gdb *gdb);
+/* Makes gdb give up the command that it is working on, as Ctrl-C would. */
+void gdb_abort_command(Gdb *gdb);
+
+gboolean gdb_call_is_done(const GdbCall *call);
+/* Waits for the result's fields, which belong to the call. NULL, with gdb's message, if it failed.
+ */
+const MiValue *gdb_call_wait(GdbCall *call, GError **error);
+/* What a finished command printed on gdb's console, and the warnings that it gave. */
+const char *gdb_call_console(const GdbCall *call);
+const char *gdb_call_log(const GdbCall *call);
+/* May be called before the call is done. */
+void gdb_call_free(GdbCall *call);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GdbCall, gdb_call_free)

@@ -19,7 +19,8 @@ typedef struct {
 /* Greets the root and joins the parent that it names. Blocks until then, or fails. */
 TreeNode *tree_node_join(const char *ticket, TreeMerge merge, const TreeNodeObserver *observer,
                          gpointer data, GError **error);
-/* Sends what is queued and leaves. */
+/* Sends what is queued and leaves. The nodes below are dismissed and their ranks lost, so an agent
+ * should stay until it is dismissed itself. Of the callbacks, only `dismissed` may call this. */
 void tree_node_free(TreeNode *node);
 
 /* What the root was made with. It belongs to the node. */

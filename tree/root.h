@@ -18,7 +18,8 @@ typedef struct {
  * it joins, and no node has more than `fanout` children. */
 TreeRoot *tree_root_new(guint fanout, GVariant *welcome, TreeMerge merge,
                         const TreeRootObserver *observer, gpointer data, GError **error);
-/* Dismisses every node and waits, for at most timeout_ms, until all have gone. */
+/* Dismisses every node and waits, for at most timeout_ms, until all have gone. Then frees the root.
+ * No callback comes any more, not even for open requests. Never call it from a callback. */
 void tree_root_close(TreeRoot *root, guint timeout_ms);
 
 /* What a node needs to join: one line of printable ASCII with no blanks. It holds a secret key,

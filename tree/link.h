@@ -1,0 +1,22 @@
+/* The side of a link that connects: a node's way to the root or to its parent. A link that breaks
+ * stays broken. */
+#pragma once
+
+#include "tree/address.h"
+#include "tree/message.h"
+
+typedef struct TreeLink TreeLink;
+
+/* Tries all of the address's endpoints at once, and blocks until one has admitted us. */
+TreeLink *tree_link_connect(const char *address, const TreeKeys *client, GError **error);
+/* Waits a moment for what is queued to go out. */
+void tree_link_free(TreeLink *link);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TreeLink, tree_link_free)
+
+void tree_link_send(TreeLink *link, const TreeMessage *message);
+/* Sends, and blocks for the reply. NULL if the link breaks. Use it before tree_link_watch. */
+TreeMessage *tree_link_call(TreeLink *link, const TreeMessage *message);
+
+/* Called from the default main context for each message, and last with NULL if the link breaks. */
+typedef void (*TreeLinkFunc)(const TreeMessage *message, gpointer data);
+void tree_link_watch(TreeLink *link, TreeLinkFunc received, gpointer data);

@@ -1,0 +1,182 @@
+#include "tree/node.h"
+
+#include "common/error.h"
+#include "tree/branch.h"
+#include "tree/link.h"
+
+/* How many messages of events may be on their way to the parent. */
+#define EVENT_WINDOW 2
+/* How long a dismissed node stays for the nodes below it to finish. */
+#define LEAVING_LIMIT_MS 10000
+
+struct TreeNode {
+    TreeBranch *branch;
+    TreeLink *parent;
+    GVariant *welcome;
+    guint64 events_in_flight;
+    gboolean dismissed;
+    guint dismissal_source;
+    TreeNodeObserver observer;
+    gpointer data;
+};
+
+static gboolean send_next_events(TreeNode *node)
+{
+    g_autoptr(GVariant) events = tree_branch_take_events(node->branch);
+    if (!events)
+        return FALSE;
+    node->events_in_flight++;
+    tree_link_send(node->parent, &(TreeMessage){.kind = TREE_EVENT, .payload = events});
+    return TRUE;
+}
+
+static void send_events_on_credit(gpointer data)
+{
+    TreeNode *node = data;
+    while (node->events_in_flight < EVENT_WINDOW && send_next_events(node))
+        continue;
+}
+
+static void send_all_events(TreeNode *node)
+{
+    while (send_next_events(node))
+        continue;
+}
+
+static void pass_up(const TreeMessage *message, gpointer data)
+{
+    TreeNode *node = data;
+    /* An answer or a loss must not overtake the events before it, credit or not. */
+    if (message->kind != TREE_CLAIM)
+        send_all_events(node);
+    tree_link_send(node->parent, message);
+}
+
+static gboolean announce_dismissal(gpointer data)
+{
+    TreeNode *node = data;
+    node->dismissal_source = 0;
+    node->observer.dismissed(node->data);
+    return G_SOURCE_REMOVE;
+}
+
+static void dismiss(TreeNode *node)
+{
+    if (node->dismissed)
+        return;
+    node->dismissed = TRUE;
+    tree_branch_dismiss(node->branch);
+    /* From a source of its own, so that the observer may free the node. */
+    node->dismissal_source = g_timeout_add(0, announce_dismissal, node);
+}
+
+static void handle_parent(const TreeMessage *message, gpointer data)
+{
+    TreeNode *node = data;
+    if (!message || message->kind == TREE_DISMISS) {
+        dismiss(node);
+    } else if (message->kind == TREE_REQUEST) {
+        g_autoptr(RankSet) own = tree_branch_ask(node->branch, message);
+        if (own)
+            node->observer.request(message->id, own, message->payload, node->data);
+    } else if (message->kind == TREE_CANCEL) {
+        if (tree_branch_cancel(node->branch, message->id, g_variant_get_uint32(message->payload)))
+            node->observer.cancelled(message->id, node->data);
+    } else if (message->kind == TREE_CREDIT) {
+        node->events_in_flight -= MIN(node->events_in_flight, message->id);
+        send_events_on_credit(node);
+    }
+}
+
+static gboolean is_adopted_by(TreeLink *link)
+{
+    g_autoptr(TreeMessage) reply = tree_link_call(link, &(TreeMessage){.kind = TREE_JOIN});
+    return reply && reply->kind == TREE_JOINED;
+}
+
+/* Asks the root for a place, again and again while the parent it names is out of reach. Each time
+ * the root strikes off one node, so this ends. */
+static TreeLink *find_parent(TreeNode *node, const char *root_address, const TreeKeys *keys,
+                             GError **error)
+{
+    g_autoptr(TreeLink) root = tree_link_connect(root_address, keys, error);
+    if (!root)
+        return NULL;
+    for (guint64 number = 0;;) {
+        GVariant *address = g_variant_new_string(tree_branch_address(node->branch));
+        g_autoptr(TreeMessage) place =
+            tree_link_call(root, &(TreeMessage){TREE_HELLO, number, NULL, address});
+        if (!place || place->kind != TREE_PLACE)
+            break;
+        number = place->id;
+        g_autofree char *parent_address = NULL;
+        g_clear_pointer(&node->welcome, g_variant_unref);
+        g_variant_get(place->payload, TREE_PLACE_TYPE, &parent_address, &node->welcome);
+
+        if (!*parent_address && is_adopted_by(root))
+            return g_steal_pointer(&root);
+        g_autoptr(TreeLink) parent = tree_link_connect(parent_address, keys, NULL);
+        if (parent && is_adopted_by(parent))
+            return g_steal_pointer(&parent);
+    }
+    error_set(error, "The debugging session has ended.");
+    return NULL;
+}
+
+TreeNode *tree_node_join(const char *ticket, TreeMerge merge, const TreeNodeObserver *observer,
+                         gpointer data, GError **error)
+{
+    static const TreeBranchObserver handlers = {pass_up, send_events_on_credit, NULL};
+    TreeKeys keys;
+    const char *root_address = tree_ticket_parse(ticket, &keys, error);
+    if (!root_address)
+        return NULL;
+    TreeNode *node = g_new0(TreeNode, 1);
+    node->observer = *observer;
+    node->data = data;
+    node->branch = tree_branch_new(&keys.public_key, merge, &handlers, node, error);
+    node->parent = node->branch ? find_parent(node, root_address, &keys, error) : NULL;
+    if (!node->parent) {
+        tree_node_free(node);
+        return NULL;
+    }
+    tree_link_watch(node->parent, handle_parent, node);
+    return node;
+}
+
+void tree_node_free(TreeNode *node)
+{
+    if (!node)
+        return;
+    /* Leaves go first, so that the root knows when all have gone. */
+    if (node->dismissed)
+        tree_branch_await_leaving(node->branch, LEAVING_LIMIT_MS);
+    if (node->parent)
+        send_all_events(node);
+    g_clear_handle_id(&node->dismissal_source, g_source_remove);
+    g_clear_pointer(&node->branch, tree_branch_free);
+    g_clear_pointer(&node->parent, tree_link_free);
+    g_clear_pointer(&node->welcome, g_variant_unref);
+    g_free(node);
+}
+
+GVariant *tree_node_welcome(const TreeNode *node)
+{
+    return node->welcome;
+}
+
+void tree_node_claim(TreeNode *node, const RankSet *ranks)
+{
+    tree_branch_claim(node->branch, ranks);
+}
+
+void tree_node_answer(TreeNode *node, guint64 id, GVariant *answer)
+{
+    tree_branch_answer(node->branch, id, answer);
+}
+
+void tree_node_post(TreeNode *node, GVariant *event)
+{
+    tree_branch_post(node->branch, event);
+    send_events_on_credit(node);
+}

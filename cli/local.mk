@@ -1,0 +1,20 @@
+# bin_PROGRAMS += bin/rankdbg
+# bin_rankdbg_SOURCES = cli/main.c
+# bin_rankdbg_LDADD = $(LDADD) $(EDIT_LIBS) $(CURSES_LIBS)
+
+AM_CPPFLAGS += $(EDIT_CFLAGS)
+librankdbg_a_SOURCES += \
+	cli/attach.c \
+	cli/debug.c cli/debug.h \
+	cli/line_view.c cli/line_view.h \
+	cli/options.c cli/options.h \
+	cli/output.c cli/output.h \
+	cli/run.c \
+	cli/script.c cli/script.h \
+	cli/stream_view.c cli/stream_view.h \
+	cli/subcommand.h
+
+# Shared by line mode and the screen.
+librankdbg_a_SOURCES += \
+	frontend/history.c frontend/history.h \
+	frontend/view.c frontend/view.h

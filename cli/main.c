@@ -1,0 +1,83 @@
+#include "config.h"
+
+#include "cli/output.h"
+#include "cli/subcommand.h"
+#include "common/error.h"
+
+#include <fcntl.h>
+#include <locale.h>
+#include <unistd.h>
+
+/* The first is the default. */
+static const Subcommand *const subcommands[] = {
+    &subcommand_run,
+    &subcommand_attach,
+};
+
+static const Subcommand *find_subcommand(const char *word)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(subcommands); i++) {
+        if (g_strcmp0(word, subcommands[i]->name) == 0)
+            return subcommands[i];
+    }
+    return NULL;
+}
+
+static void print_help(void)
+{
+    puts("rankdbg, a parallel debugger for MPI programs\n\nUsage:");
+    for (gsize i = 0; i < G_N_ELEMENTS(subcommands); i++) {
+        const Subcommand *subcommand = subcommands[i];
+        printf(i == 0 ? "  rankdbg [%s]" : "  rankdbg %s", subcommand->name);
+        printf(" [OPTION...] %s\n      %s\n", subcommand->operands, subcommand->summary);
+    }
+    options_print_help();
+    puts("\nType `help` at the prompt for the commands, or see `man rankdbg`.");
+}
+
+/* Otherwise a socket or a pipe to gdb could take the number of a closed standard stream. */
+static void fill_standard_streams(void)
+{
+    int fd;
+    do
+        fd = open("/dev/null", O_RDWR);
+    while (fd >= 0 && fd <= STDERR_FILENO);
+    close(fd);
+}
+
+static int report_failure(const Subcommand *subcommand, const Options *options, const GError *error,
+                          gint64 started_us)
+{
+    double elapsed_ms = (double)(g_get_monotonic_time() - started_us) / 1000;
+    output_failure(subcommand->name, error->message, elapsed_ms, options->json);
+    return g_error_matches(error, RANKDBG_ERROR, RANKDBG_ERROR_NOT_FOUND) ? EXIT_NOT_FOUND
+                                                                          : EXIT_OWN_FAILURE;
+}
+
+int main(int argc, char **argv)
+{
+    gint64 started_us = g_get_monotonic_time();
+    /* Only the character set: numbers are read and written as gdb writes them. */
+    setlocale(LC_CTYPE, "");
+    fill_standard_streams();
+
+    const Subcommand *named = find_subcommand(argv[1]);
+    const Subcommand *subcommand = named ? named : subcommands[0];
+    int skipped = named ? 1 : 0;
+    g_autoptr(GError) error = NULL;
+    g_auto(Options) options = {0};
+    options_parse(&options, subcommand->accepts, argc - skipped, argv + skipped, &error);
+
+    if (options.help) {
+        print_help();
+        return 0;
+    }
+    if (options.version) {
+        puts(PACKAGE_STRING);
+        return 0;
+    }
+    if (options.json)
+        output_json_start();
+    int status = error ? EXIT_OWN_FAILURE : subcommand->run(&options, &error);
+    return error ? report_failure(subcommand, &options, error, started_us) : status;
+}

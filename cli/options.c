@@ -1,0 +1,168 @@
+#include "cli/options.h"
+
+#include "common/error.h"
+
+#include <getopt.h>
+#include <string.h>
+
+typedef enum {
+    VALUE_NONE,
+    VALUE_TEXT,
+    VALUE_COUNT,
+    VALUE_COMMAND,
+    VALUE_COMMAND_FILE,
+} ValueKind;
+
+typedef struct {
+    const char *spelling;
+    const char *value_name;
+    OptionGroups group;
+    ValueKind kind;
+    gsize offset; /* of its field in Options */
+    const char *summary;
+} Option;
+
+#define FIELD(name) offsetof(Options, name)
+
+static const Option option_table[] = {
+    {"--cli", NULL, OPTIONS_COMMANDS, VALUE_NONE, FIELD(cli),
+     "use line mode instead of the full screen"},
+    {"-ex", "COMMAND", OPTIONS_COMMANDS, VALUE_COMMAND, FIELD(script),
+     "run COMMAND at the first stop; may be repeated"},
+    {"-x", "FILE", OPTIONS_COMMANDS, VALUE_COMMAND_FILE, FIELD(script),
+     "run the commands in FILE, one a line"},
+    {"--batch", NULL, OPTIONS_COMMANDS, VALUE_NONE, FIELD(batch),
+     "quit after -ex and -x; exit with 1 if a command failed"},
+    {"--echo", NULL, OPTIONS_COMMANDS, VALUE_NONE, FIELD(echo),
+     "show each command of -ex and -x before its result"},
+
+    {"--input", "FILE", OPTIONS_LAUNCH, VALUE_TEXT, FIELD(input),
+     "give FILE to the job as its standard input"},
+    {"--from-start", NULL, OPTIONS_LAUNCH, VALUE_NONE, FIELD(session.from_start),
+     "stop before main, not where MPI_Init returns"},
+    {"--no-recorder", NULL, OPTIONS_LAUNCH, VALUE_NONE, FIELD(session.no_recorder),
+     "load nothing into the ranks"},
+    {"--mpi", "NAME", OPTIONS_LAUNCH, VALUE_TEXT, FIELD(session.mpi),
+     "the job's MPI (mpich or openmpi), if the guess is wrong"},
+
+    {"--gdb", "PATH", OPTIONS_DEBUGGERS, VALUE_TEXT, FIELD(session.gdb), "the gdb to use"},
+    {"--gdb-per-rank", NULL, OPTIONS_DEBUGGERS, VALUE_NONE, FIELD(session.gdb_per_rank),
+     "give every rank a gdb of its own"},
+    {"--gdbs", "N", OPTIONS_DEBUGGERS, VALUE_COUNT, FIELD(session.gdbs),
+     "spread a node's ranks over N gdbs (default: its cores)"},
+    {"--fanout", "N", OPTIONS_DEBUGGERS, VALUE_COUNT, FIELD(session.fanout),
+     "give each agent in the tree at most N children"},
+
+    {"--json", NULL, OPTIONS_GENERAL, VALUE_NONE, FIELD(json),
+     "write one JSON object a line, and nothing else"},
+    {"--help", NULL, OPTIONS_GENERAL, VALUE_NONE, FIELD(help), "show this help"},
+    {"--version", NULL, OPTIONS_GENERAL, VALUE_NONE, FIELD(version), "show the version"},
+};
+
+static const struct {
+    OptionGroups group;
+    const char *title;
+} group_titles[] = {
+    {OPTIONS_COMMANDS, "Giving commands"},
+    {OPTIONS_LAUNCH, "Launching a job"},
+    {OPTIONS_DEBUGGERS, "Debuggers and agents"},
+    {OPTIONS_GENERAL, "General"},
+};
+
+enum {
+    COUNT_LIMIT = 65536,
+    /* What getopt returns for the first row: above every character it can return itself. */
+    FIRST_OPTION_CODE = 256,
+};
+
+static gboolean store(Options *options, const Option *option, const char *value, GError **error)
+{
+    gpointer field = G_STRUCT_MEMBER_P(options, option->offset);
+    guint64 count;
+    switch (option->kind) {
+    case VALUE_NONE:
+        *(gboolean *)field = TRUE;
+        break;
+    case VALUE_TEXT:
+        *(const char **)field = value;
+        break;
+    case VALUE_COUNT:
+        if (!g_ascii_string_to_unsigned(value, 10, 1, COUNT_LIMIT, &count, NULL))
+            return error_set(error, "%s needs a number from 1 to %d, not '%s'", option->spelling,
+                             COUNT_LIMIT, value);
+        *(guint *)field = (guint)count;
+        break;
+    case VALUE_COMMAND:
+    case VALUE_COMMAND_FILE:
+        g_array_append_vals(*(GArray **)field,
+                            &(ScriptSource){value, option->kind == VALUE_COMMAND_FILE}, 1);
+        break;
+    }
+    return TRUE;
+}
+
+/* `code` is what getopt returned for `word`. */
+static gboolean take(Options *options, OptionGroups accepted, int code, const char *word,
+                     GError **error)
+{
+    int known = code >= FIRST_OPTION_CODE ? code : optopt;
+    if (known < FIRST_OPTION_CODE)
+        return error_set(error, "unknown or ambiguous option '%s'; `rankdbg --help` lists them",
+                         word);
+
+    const Option *option = &option_table[known - FIRST_OPTION_CODE];
+    if (code == ':')
+        return error_set(error, "%s needs a value: %s %s", option->spelling, option->spelling,
+                         option->value_name);
+    if (code == '?')
+        return error_set(error, "%s takes no value", option->spelling);
+    if (!(option->group & accepted))
+        return error_set(error, "%s does not apply to this subcommand; see `rankdbg --help`",
+                         option->spelling);
+    return store(options, option, optarg, error);
+}
+
+gboolean options_parse(Options *options, OptionGroups accepted, int argc, char **argv,
+                       GError **error)
+{
+    struct option known[G_N_ELEMENTS(option_table) + 1] = {0};
+    for (gsize i = 0; i < G_N_ELEMENTS(option_table); i++) {
+        const Option *option = &option_table[i];
+        known[i].name = option->spelling + strspn(option->spelling, "-");
+        known[i].has_arg = option->value_name ? required_argument : no_argument;
+        known[i].val = FIRST_OPTION_CODE + (int)i;
+    }
+    *options = (Options){
+        .session.input_fd = -1,
+        .script = g_array_new(FALSE, FALSE, sizeof(ScriptSource)),
+    };
+
+    const char *mode = accepted & OPTIONS_LAUNCH ? "+:" : ":";
+    gboolean ok = TRUE;
+    int code;
+    while ((code = getopt_long_only(argc, argv, mode, known, NULL)) != -1) {
+        if (!take(options, accepted | OPTIONS_GENERAL, code, argv[optind - 1], ok ? error : NULL))
+            ok = FALSE;
+    }
+    options->operands = argv + optind;
+    return ok;
+}
+
+void options_clear(Options *options)
+{
+    g_clear_pointer(&options->script, g_array_unref);
+}
+
+void options_print_help(void)
+{
+    for (gsize group = 0; group < G_N_ELEMENTS(group_titles); group++) {
+        printf("\n%s:\n", group_titles[group].title);
+        for (gsize i = 0; i < G_N_ELEMENTS(option_table); i++) {
+            const Option *option = &option_table[i];
+            if (option->group != group_titles[group].group)
+                continue;
+            g_autofree char *usage = g_strjoin(" ", option->spelling, option->value_name, NULL);
+            printf("  %-18s%s\n", usage, option->summary);
+        }
+    }
+}

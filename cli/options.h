@@ -1,0 +1,40 @@
+/* The command line. One table gives the parser and --help. */
+#pragma once
+
+#include "frontend/session.h"
+
+typedef enum {
+    OPTIONS_GENERAL = 1 << 0,
+    OPTIONS_COMMANDS = 1 << 1,
+    OPTIONS_LAUNCH = 1 << 2, /* the operands are a launcher line, so options end at the first */
+    OPTIONS_DEBUGGERS = 1 << 3,
+} OptionGroups;
+
+/* One -ex or -x. */
+typedef struct {
+    const char *text;
+    gboolean is_file;
+} ScriptSource;
+
+/* Its strings belong to argv. */
+typedef struct {
+    SessionOptions session;
+    char **operands;
+    GArray *script; /* of ScriptSource, in the order given */
+    const char *input;
+    gboolean cli;
+    gboolean batch;
+    gboolean echo;
+    gboolean json;
+    gboolean help;
+    gboolean version;
+} Options;
+
+/* Reads on after a mistake, so that --json and --help hold wherever they stand, and reports the
+ * first. argv[0] is skipped. */
+gboolean options_parse(Options *options, OptionGroups accepted, int argc, char **argv,
+                       GError **error);
+void options_clear(Options *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
+
+void options_print_help(void);

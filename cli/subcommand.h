@@ -1,0 +1,23 @@
+/* The words that may follow `rankdbg`. Each has a file of its own and a row in main.c. */
+#pragma once
+
+#include "cli/options.h"
+
+enum {
+    EXIT_COMMAND_FAILED = 1,
+    EXIT_OWN_FAILURE = 125,
+    EXIT_NOT_FOUND = 127,
+    EXIT_SIGNAL_BASE = 128,
+};
+
+typedef struct {
+    const char *name;
+    const char *operands;
+    const char *summary;
+    OptionGroups accepts;
+    /* Returns the exit status, unless it sets `error`. */
+    int (*run)(Options *options, GError **error);
+} Subcommand;
+
+extern const Subcommand subcommand_run;
+extern const Subcommand subcommand_attach;

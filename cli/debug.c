@@ -6,6 +6,7 @@
 #include "cli/subcommand.h"
 #include "common/error.h"
 #include "frontend/command.h"
+#include "tui/screen.h"
 
 #include <glib-unix.h>
 #include <unistd.h>
@@ -22,7 +23,8 @@ static View *choose_view(const Options *options)
 {
     if (options->batch || options->json || !isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
         return stream_view_new(options->json, options->echo);
-    return line_view_new();
+    View *screen = options->cli ? NULL : screen_new();
+    return screen ? screen : line_view_new();
 }
 
 static gboolean end_by(Debugger *debugger, int signal_number)

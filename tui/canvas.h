@@ -1,0 +1,31 @@
+/* Draws text inside one area of the screen. What falls outside is cut off, and a character that a
+ * terminal would obey or cannot show becomes a question mark. Text must be valid UTF-8. */
+#pragma once
+
+#include "tui/layout.h"
+#include "tui/theme.h"
+
+typedef struct {
+    const Theme *theme;
+    Area area;
+    int column, row; /* where the next text goes, from the area's corner; may be outside it */
+} Canvas;
+
+void canvas_move(Canvas *canvas, int column, int row);
+void canvas_next_row(Canvas *canvas);
+
+void canvas_print(Canvas *canvas, Style style, const char *text);
+void canvas_print_range(Canvas *canvas, Style style, const char *start, const char *end);
+void canvas_printf(Canvas *canvas, Style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
+/* Takes exactly `width` columns: padded with blanks, or cut with an ellipsis. */
+void canvas_print_field(Canvas *canvas, Style style, const char *text, int width);
+/* Continues on further rows, breaking at blanks. */
+void canvas_print_paragraph(Canvas *canvas, Style style, const char *text);
+void canvas_symbol(Canvas *canvas, Style style, Symbol symbol);
+
+/* One line of a program's bytes as text: escapes made visible, tabs as blanks. The caller frees
+ * it. */
+char *canvas_clean(const char *bytes, gssize length);
+int canvas_text_width(const char *text);
+/* Where the row that starts at `text` ends and the next starts: after a blank, if one is near. */
+const char *canvas_row_end(const char *text, int width);

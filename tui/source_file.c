@@ -1,0 +1,117 @@
+#include "tui/source_file.h"
+
+#include "common/error.h"
+#include "tui/canvas.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+struct SourceFile {
+    char *path;
+    gint64 modified_ns;
+    Language language;
+    GPtrArray *lines;
+    GByteArray *starts_in_comment; /* for as many lines as have been asked for */
+};
+
+static gint64 modified_ns(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return G_MAXINT64;
+    return status.st_mtim.tv_sec * G_GINT64_CONSTANT(1000000000) + status.st_mtim.tv_nsec;
+}
+
+/* The name comes from the program's debug information, so it may be a pipe or a device. */
+static gboolean check_readable(const char *path, GError **error)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return error_set(error, "%s", g_strerror(errno));
+    if (!S_ISREG(status.st_mode))
+        return error_set(error, "It is not a plain file");
+    if (status.st_size > (off_t)SOURCE_FILE_LIMIT_MIB << 20)
+        return error_set(error, "It is larger than %d MiB", SOURCE_FILE_LIMIT_MIB);
+    return TRUE;
+}
+
+static GPtrArray *split_lines(const char *bytes, const char *end)
+{
+    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+    if (g_str_has_prefix(bytes, BYTE_ORDER_MARK))
+        bytes += strlen(BYTE_ORDER_MARK);
+    while (bytes < end) {
+        const char *newline = memchr(bytes, '\n', (size_t)(end - bytes));
+        gssize length = (newline ? newline : end) - bytes;
+        gboolean has_return = length > 0 && bytes[length - 1] == '\r';
+        g_ptr_array_add(lines, canvas_clean(bytes, has_return ? length - 1 : length));
+        bytes += length + 1;
+    }
+    return lines;
+}
+
+SourceFile *source_file_load(const char *path, GError **error)
+{
+    g_autofree char *bytes = NULL;
+    gsize length;
+    if (!check_readable(path, error) || !g_file_get_contents(path, &bytes, &length, error))
+        return NULL;
+
+    SourceFile *file = g_new0(SourceFile, 1);
+    file->path = g_strdup(path);
+    file->modified_ns = modified_ns(path);
+    file->language = highlight_language_of(path);
+    file->lines = split_lines(bytes, bytes + length);
+    file->starts_in_comment = g_byte_array_append(g_byte_array_new(), &(guint8){FALSE}, 1);
+    return file;
+}
+
+void source_file_free(SourceFile *file)
+{
+    g_free(file->path);
+    g_ptr_array_unref(file->lines);
+    g_byte_array_unref(file->starts_in_comment);
+    g_free(file);
+}
+
+gboolean source_file_has_changed(const SourceFile *file)
+{
+    return modified_ns(file->path) != file->modified_ns;
+}
+
+gboolean source_file_is_newer_than(const SourceFile *file, const char *program)
+{
+    return file->modified_ns > modified_ns(program);
+}
+
+int source_file_line_count(const SourceFile *file)
+{
+    return (int)file->lines->len;
+}
+
+static Highlighter start_line(const SourceFile *file, guint index)
+{
+    Highlighter highlighter = {
+        .language = file->language,
+        .in_comment = file->starts_in_comment->data[index],
+    };
+    highlight_start_line(&highlighter, file->lines->pdata[index]);
+    return highlighter;
+}
+
+Highlighter source_file_line(SourceFile *file, int number)
+{
+    GByteArray *known = file->starts_in_comment;
+    while (known->len < (guint)number) {
+        Highlighter before = start_line(file, known->len - 1);
+        /* Only an asterisk can open or close a block comment. */
+        gboolean may_change = strchr(before.line, '*') != NULL;
+        while (may_change && *before.next)
+            highlight_token(&before);
+        g_byte_array_append(known, &(guint8){(guint8)before.in_comment}, 1);
+    }
+    return start_line(file, (guint)number - 1);
+}

@@ -35,4 +35,5 @@ include frontend/local.mk
 include tui/local.mk
 include cli/local.mk
 include probe/local.mk
+include examples/local.mk
 include tests/local.mk

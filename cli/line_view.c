@@ -209,7 +209,7 @@ static char *read_line(View *view, Session *session, G_GNUC_UNUSED GError **erro
         return g_strdup("");
     }
     if (!typed || !g_str_has_suffix(typed, "\n")) {
-        output_text(stdout, "quit\n");
+        output_text(stdout, "\n");
         return NULL;
     }
     char *line = command_history_enter(self->history, typed);

@@ -18,3 +18,5 @@ librankdbg_a_SOURCES += \
 librankdbg_a_SOURCES += \
 	frontend/history.c frontend/history.h \
 	frontend/view.c frontend/view.h
+
+dist_man_MANS = doc/rankdbg.1

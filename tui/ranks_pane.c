@@ -6,17 +6,15 @@ enum {
     STATE_NAME_WIDTH = 8,
 };
 
-/* A cell that stands for several ranks shows the first of these that any of them is in. */
 static const struct {
-    RankState state;
     const char *name;
     Style style;
     Symbol symbol;
 } looks[RANK_STATE_COUNT] = {
-    {RANK_LOST, "lost", STYLE_LOST, SYMBOL_LOST},
-    {RANK_STOPPED, "stopped", STYLE_STOPPED, SYMBOL_STOPPED},
-    {RANK_RUNNING, "running", STYLE_RUNNING, SYMBOL_RUNNING},
-    {RANK_EXITED, "exited", STYLE_EXITED, SYMBOL_EXITED},
+    [RANK_RUNNING] = {"running", STYLE_RUNNING, SYMBOL_RUNNING},
+    [RANK_STOPPED] = {"stopped", STYLE_STOPPED, SYMBOL_STOPPED},
+    [RANK_EXITED] = {"exited", STYLE_EXITED, SYMBOL_EXITED},
+    [RANK_LOST] = {"lost", STYLE_LOST, SYMBOL_LOST},
 };
 
 typedef struct {
@@ -57,16 +55,28 @@ static gboolean has_any(const RankSet *set, guint32 first, guint32 count)
     return rank_set_next(set, first) < first + count;
 }
 
+/* Of several states, the one that is rarest in the job, so that a single odd rank shows. */
+static RankState state_of_cell(const Session *session, guint32 first, guint32 count)
+{
+    RankState rarest = RANK_RUNNING;
+    guint32 fewest = G_MAXUINT32;
+    for (RankState state = 0; state < RANK_STATE_COUNT; state++) {
+        const RankSet *ranks = session_ranks_in(session, state);
+        if (has_any(ranks, first, count) && rank_set_count(ranks) < fewest) {
+            rarest = state;
+            fewest = rank_set_count(ranks);
+        }
+    }
+    return rarest;
+}
+
 static void draw_cell(const Session *session, Canvas *canvas, const Map *map, guint32 first)
 {
-    gsize look = 0;
-    while (look + 1 < G_N_ELEMENTS(looks) &&
-           !has_any(session_ranks_in(session, looks[look].state), first, map->ranks_per_cell))
-        look++;
+    RankState state = state_of_cell(session, first, map->ranks_per_cell);
     const RankSet *focus = session_focus(session);
     gboolean in_focus = has_any(focus, first, map->ranks_per_cell);
-    const char *symbol = theme_symbol(canvas->theme, looks[look].symbol);
-    Style style = looks[look].style;
+    const char *symbol = theme_symbol(canvas->theme, looks[state].symbol);
+    Style style = looks[state].style;
     if (map->numbered) {
         canvas_printf(canvas, in_focus ? style | STYLE_INVERSE : style, " %s%*u ", symbol,
                       map->digits, first);
@@ -102,12 +112,12 @@ static void end_row_with(Canvas *canvas, Style style, const char *text)
 
 static void draw_states(const Session *session, Canvas *canvas)
 {
-    for (gsize look = 0; look < G_N_ELEMENTS(looks); look++) {
-        g_autofree char *ranks = rank_set_format(session_ranks_in(session, looks[look].state));
+    for (RankState state = 0; state < RANK_STATE_COUNT; state++) {
+        g_autofree char *ranks = rank_set_format(session_ranks_in(session, state));
         if (!*ranks)
             continue;
-        canvas_symbol(canvas, looks[look].style, looks[look].symbol);
-        canvas_printf(canvas, looks[look].style, " %-*s", STATE_NAME_WIDTH, looks[look].name);
+        canvas_symbol(canvas, looks[state].style, looks[state].symbol);
+        canvas_printf(canvas, looks[state].style, " %-*s", STATE_NAME_WIDTH, looks[state].name);
         end_row_with(canvas, STYLE_PLAIN, ranks);
     }
     canvas_printf(canvas, STYLE_FAINT, "  %-*s", STATE_NAME_WIDTH, "focus");

@@ -257,6 +257,7 @@ static gboolean open_view(View *view, Session *session, GError **error)
     }
     theme_init(&self->display.theme);
     self->session = session;
+    results_pane_add(results(self), STYLE_FAINT, "Type a command, or press F1 for help.");
     watch_keys(self);
     redraw_soon(self);
     return TRUE;

@@ -3,7 +3,7 @@
 #include "tui/source_file.h"
 
 enum {
-    RANKS_MIN_WIDTH = 3,
+    RANKS_MIN_WIDTH = 5, /* so that the text seldom shifts as ranks part and meet */
     RANKS_MAX_WIDTH = 12,
     CONTEXT_ROWS = 2,
 };
@@ -70,11 +70,9 @@ static char *ranks_at(const SourcePane *self, const Scene *scene, int line)
     return rank_set_is_empty(ranks) ? NULL : rank_set_format(ranks);
 }
 
-/* Wide enough for the whole job, so that the text seldom shifts as ranks part and meet. */
 static int ranks_width(const SourcePane *self, const Scene *scene, int height)
 {
-    g_autofree char *whole_job = g_strdup_printf("0-%u", session_size(scene->session) - 1);
-    int width = canvas_text_width(whole_job);
+    int width = 0;
     for (int row = 0; row < height; row++) {
         g_autofree char *ranks = ranks_at(self, scene, self->pane.scroll + row + 1);
         if (ranks)

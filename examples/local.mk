@@ -1,0 +1,1 @@
+EXTRA_DIST += examples/deadlock.c examples/demo.rankdbg examples/heat.c

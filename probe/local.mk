@@ -1,7 +1,9 @@
 # One source, built once for each MPI ABI. It is not linked to MPI, since it is also preloaded into
 # shells and launchers.
 
-probe_sources = \
+include probe/hold.mk
+
+probe_sources = $(probe_hold_sources) \
 	probe/recorder/abi.c probe/recorder/abi.h
 probe_cppflags = -I$(srcdir) -D_GNU_SOURCE
 probe_cflags = $(AM_CFLAGS) -fPIC -fvisibility=hidden -pthread

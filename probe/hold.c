@@ -1,0 +1,154 @@
+/* The probe is also loaded into launchers, shells and ssh. There it only passes itself on. */
+#include "probe/hold.h"
+
+#include "probe/exec.h"
+#include "probe/fatal_signals.h"
+#include "probe/interpose.h"
+#include "probe/recorder/abi.h"
+#include "probe/rendezvous.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static Settings settings;
+static bool in_session;
+
+static HoldReport report;
+/* The process that may report: never a child that it forks. */
+static pid_t rank_pid;
+
+static void wait_for_agent(void)
+{
+    int saved_errno = errno;
+    exec_carry_session(&settings, EXEC_CARRY_NEVER);
+    if (!rendezvous_wait(&settings, &report)) {
+        static const char message[] = "rankdbg: no agent could be started on this rank's host; "
+                                      "the rank runs on without the debugger\n";
+        TEMP_FAILURE_RETRY(write(STDERR_FILENO, message, sizeof message - 1));
+    }
+    errno = saved_errno;
+}
+
+/* A rank is held once; from then on gdb sees what happens to it. */
+static void hold(HoldPlace place)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (getpid() != rank_pid)
+        return;
+    report.place = place;
+    pthread_once(&once, wait_for_agent);
+}
+
+static void hold_dying(void)
+{
+    hold(HOLD_DYING);
+}
+
+/* False for a process that no launcher started, and for one from MPI_Comm_spawn. */
+static bool read_place_in_job(void)
+{
+    if (getenv("PMI_SPAWNED") || getenv("OMPI_PARENT_PORT"))
+        return false;
+    static const char *const names[][2] = HOLD_RANK_VARIABLES;
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        const char *rank = getenv(names[i][0]);
+        const char *size = getenv(names[i][1]);
+        if (rank && size) {
+            report.rank = (uint32_t)strtoul(rank, NULL, 10);
+            report.job_size = (uint32_t)strtoul(size, NULL, 10);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void use_probe_for(const char *mpi)
+{
+    snprintf(settings.mpi, sizeof settings.mpi, "%s", mpi);
+}
+
+/* Returns only if there is no such probe. This one can still hold the rank, but not record it. */
+static void restart_with_probe_for(const char *mpi, char **argv)
+{
+    char path[PATH_MAX + NAME_MAX];
+    snprintf(path, sizeof path, "%s/" HOLD_PROBE_FILE, settings.directory, mpi);
+    if (access(path, R_OK) != 0 || !realpath("/proc/self/exe", path))
+        return;
+
+    environment_remove_probe(&settings);
+    use_probe_for(mpi);
+    execv(path, argv);
+    use_probe_for(PROBE_ABI);
+}
+
+static void enter_mpi_program(const char *mpi, char **argv)
+{
+    exec_carry_session(&settings, EXEC_CARRY_SELF);
+    if (strcmp(mpi, PROBE_ABI) != 0)
+        restart_with_probe_for(mpi, argv);
+    environment_restore(&settings);
+
+    rank_pid = getpid();
+    if (!read_place_in_job())
+        return;
+    if (settings.from_start) {
+        hold(HOLD_BEFORE_MAIN);
+    } else {
+        fatal_signals_watch(hold_dying);
+        atexit(hold_dying);
+    }
+}
+
+/* glibc passes main's arguments to constructors. */
+__attribute__((constructor)) static void enter_process(int argc, char **argv)
+{
+    (void)argc;
+    Dl_info probe;
+    in_session = dladdr(&settings, &probe) && environment_read(&settings, probe.dli_fname);
+    if (!in_session)
+        return;
+    use_probe_for(PROBE_ABI);
+
+    int saved_errno = errno;
+    const char *mpi = abi_of_loaded_mpi();
+    if (mpi) {
+        enter_mpi_program(mpi, argv);
+    } else {
+        exec_carry_session(&settings, EXEC_CARRY_ALWAYS);
+        environment_untag_if_redirected(&settings);
+    }
+    dlerror();
+    errno = saved_errno;
+}
+
+void hold_init_begins(void)
+{
+    if (!in_session)
+        return;
+    exec_carry_session(&settings, EXEC_CARRY_NEVER);
+    /* Only now does an interpreter turn out to be an MPI program. */
+    if (!rank_pid)
+        environment_restore(&settings);
+    rank_pid = getpid();
+}
+
+void hold_init_done(int rank, int size)
+{
+    fatal_signals_unwatch();
+    report.rank = (uint32_t)rank;
+    report.job_size = (uint32_t)size;
+    hold(HOLD_AFTER_INIT);
+}
+
+/* GCC's AddressSanitizer refuses to start behind a preloaded library unless it is told this. */
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+INTERPOSED const char *__asan_default_options(void);
+const char *__asan_default_options(void)
+{
+    return "verify_asan_link_order=0";
+}
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)

@@ -1,0 +1,45 @@
+/* What the front end, the probe and the agent agree on to hold a rank. No GLib. */
+#pragma once
+
+#include <stdint.h>
+
+/* Carries the session to every rank, as SESSION,START,MPI,TAGGING,OUT,ERR,TICKET:
+ *   SESSION  a name that no other session has
+ *   START    1 to hold ranks before main, else 0
+ *   MPI      which probe to preload
+ *   TAGGING  the variables that were set to make a launcher tag its output, joined by '+'
+ *   OUT,ERR  the inodes of the pipes that take the job's output to the front end
+ * Open MPI forwards OMPI_* in its launch message, and only OMPI_MCA_* on ssh's command line. */
+#define HOLD_VARIABLE "OMPI_RANKDBG"
+#define HOLD_FORK_AGENT_VARIABLE "OMPI_MCA_orte_fork_agent"
+
+/* Files that lie side by side. */
+#define HOLD_PROBE_FILE "librankdbg-%s.so"
+#define HOLD_PRELOAD_FILE "rankdbg-preload"
+#define HOLD_AGENT_FILE "rankdbg-agent"
+
+/* An agent finds its ticket in this variable. A probe also gives it one argument: the descriptor
+ * of the socket that the node's probes connect to. */
+#define HOLD_TICKET_VARIABLE "RANKDBG_TICKET"
+
+/* Where launchers tell a process its place before MPI_Init, as pairs of rank and size. The
+ * innermost launcher comes first: Hydra and Open MPI may themselves run under Slurm. */
+#define HOLD_RANK_VARIABLES                                                                        \
+    {                                                                                              \
+        {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"}, {"PMI_RANK", "PMI_SIZE"},                \
+            {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"},                                              \
+    }
+
+typedef enum {
+    HOLD_BEFORE_MAIN,
+    HOLD_AFTER_INIT,
+    HOLD_DYING
+} HoldPlace;
+
+/* On a SOCK_SEQPACKET connection the agent sends its pid_t, which the probe allows to trace it.
+ * The probe answers with this, and waits until the agent closes the connection. */
+typedef struct {
+    uint32_t rank;
+    uint32_t job_size;
+    uint32_t place;
+} HoldReport;

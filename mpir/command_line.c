@@ -1,0 +1,150 @@
+#include "mpir/command_line.h"
+
+#include "mpir/output_parser.h"
+#include "target/elf_file.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+LauncherKind launcher_kind(const char *path)
+{
+    if (g_str_has_suffix(path, "/mpiexec.hydra"))
+        return LAUNCHER_HYDRA;
+    return g_str_has_suffix(path, "/orterun") ? LAUNCHER_ORTE : LAUNCHER_UNKNOWN;
+}
+
+static char *resolve_program(const char *word)
+{
+    g_autofree char *found = g_find_program_in_path(word);
+    if (!found && !g_file_test(word, G_FILE_TEST_IS_EXECUTABLE))
+        return NULL;
+    return realpath(found ? found : word, NULL);
+}
+
+static const char *mpi_of_libraries(const ElfFile *file)
+{
+    static const char *const mpis[][2] = {
+        {"libmpich", "mpich"},         {"libmpi.so.12", "mpich"},
+        {"libmpifort.so.12", "mpich"}, {"libmpi.so.40", "openmpi"},
+        {"libmpi_mpifh", "openmpi"},   {"libmpi_usempi", "openmpi"},
+        {"libmpi_abi", "libmpi_abi"},  {"libmpi.so.20", "libmpi.so.20"},
+    };
+    g_auto(GStrv) libraries = elf_file_libraries(file);
+    for (char **library = libraries; *library; library++) {
+        for (gsize i = 0; i < G_N_ELEMENTS(mpis); i++) {
+            if (g_str_has_prefix(*library, mpis[i][0]))
+                return mpis[i][1];
+        }
+    }
+    return NULL;
+}
+
+static void inspect_word(char **argv, guint index, CommandLine *line)
+{
+    g_autofree char *path = resolve_program(argv[index]);
+    g_autoptr(ElfFile) file = path ? elf_file_open(path) : NULL;
+    if (!file)
+        return;
+
+    if (line->launcher == LAUNCHER_UNKNOWN && launcher_kind(path) != LAUNCHER_UNKNOWN) {
+        line->launcher = launcher_kind(path);
+        line->launcher_index = index;
+        /* Open MPI has it in a library. Debian strips it from Hydra. */
+        line->has_mpir = line->launcher == LAUNCHER_ORTE ||
+                         elf_file_find_symbol(file, "MPIR_being_debugged", NULL);
+    } else if (elf_file_find_symbol(file, "PMPI_Init", NULL) ||
+               elf_file_find_symbol(file, "PMPI_Init_thread", NULL)) {
+        line->static_program = argv[index];
+    } else if (!line->mpi) {
+        line->mpi = mpi_of_libraries(file);
+    }
+}
+
+/* Looking at every word spares us each launcher's and each wrapper's grammar. */
+CommandLine command_line_inspect(char **argv)
+{
+    CommandLine line = {0};
+    for (guint i = 0; argv[i]; i++)
+        inspect_word(argv, i, &line);
+    if (!line.mpi && line.launcher != LAUNCHER_UNKNOWN)
+        line.mpi = line.launcher == LAUNCHER_HYDRA ? "mpich" : "openmpi";
+    return line;
+}
+
+/* Launchers take one dash or two, and Hydra also -name=value. */
+static gboolean is_option(const char *word, const char *const *names)
+{
+    if (word[0] != '-')
+        return FALSE;
+    const char *name = word + strspn(word, "-");
+    g_autofree char *bare = g_strndup(name, strcspn(name, "="));
+    return g_strv_contains(names, bare);
+}
+
+#define IS_OPTION(word, ...) is_option(word, (const char *const[]){__VA_ARGS__, NULL})
+
+static gboolean redirects_output(char **words)
+{
+    for (; *words; words++) {
+        if (IS_OPTION(*words, "outfile-pattern", "errfile-pattern", "outfile", "errfile",
+                      "output-filename", "xml", "xml-file", "xterm"))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* How many words the Hydra option at `words` takes up, itself included. */
+static guint hydra_option_length(char **words)
+{
+    if (!words[1] || strchr(words[0], '=') ||
+        IS_OPTION(words[0], "l", "prepend-rank", "genvnone", "genvall", "envnone", "envall", "v",
+                  "verbose", "debug", "enable-x", "disable-x", "print-all-exitcodes", "profile",
+                  "enable-auto-cleanup", "disable-auto-cleanup", "enable-hostname-propagation",
+                  "disable-hostname-propagation", "pmi-port", "skip-launch-node"))
+        return 1;
+    return IS_OPTION(words[0], "genv", "env") && !strchr(words[1], '=') && words[2] ? 3 : 2;
+}
+
+/* Hydra refuses a second prefix, so the user's own is taken out of the line and follows ours. */
+static void append_hydra_words(GPtrArray *result, char **words)
+{
+    guint first = result->len;
+    const char *own_prefix = "";
+    gboolean in_options = TRUE;
+    while (*words) {
+        in_options = in_options && words[0][0] == '-';
+        guint length = in_options ? hydra_option_length(words) : 1;
+        if (in_options && IS_OPTION(*words, "l", "prepend-rank")) {
+            own_prefix = "[%r] ";
+        } else if (in_options && IS_OPTION(*words, "prepend-pattern") && words[1]) {
+            own_prefix = length == 1 ? strchr(*words, '=') + 1 : words[1];
+        } else {
+            for (guint i = 0; i < length; i++)
+                g_ptr_array_add(result, g_strdup(words[i]));
+        }
+        in_options = in_options || strcmp(*words, ":") == 0;
+        words += length;
+    }
+    g_ptr_array_insert(result, (gint)first, g_strdup("-prepend-pattern"));
+    g_ptr_array_insert(result, (gint)first + 1, g_strconcat(OUTPUT_HYDRA_TAG, own_prefix, NULL));
+}
+
+GStrv command_line_with_tagging(char **argv, const CommandLine *line)
+{
+    char **rest = argv + line->launcher_index + 1;
+    if (line->launcher == LAUNCHER_UNKNOWN || !*rest || redirects_output(rest))
+        return g_strdupv(argv);
+
+    GPtrArray *result = g_ptr_array_new();
+    for (char **word = argv; word < rest; word++)
+        g_ptr_array_add(result, g_strdup(*word));
+    if (line->launcher == LAUNCHER_HYDRA) {
+        append_hydra_words(result, rest);
+    } else {
+        g_ptr_array_add(result, g_strdup("--tag-output"));
+        for (char **word = rest; *word; word++)
+            g_ptr_array_add(result, g_strdup(*word));
+    }
+    g_ptr_array_add(result, NULL);
+    return (GStrv)g_ptr_array_free(result, FALSE);
+}

@@ -1,0 +1,23 @@
+/* The two pipes that carry a launched job's output, read as lines of each rank. */
+#pragma once
+
+#include "mpir/job.h"
+
+typedef struct JobOutput JobOutput;
+
+/* Lines go to observer->output. */
+JobOutput *job_output_new(const JobObserver *observer, gpointer data, GError **error);
+void job_output_free(JobOutput *output);
+
+/* The ends that the job writes to: standard output, then standard error. */
+const int *job_output_fds(const JobOutput *output);
+
+/* Delivers what the pipes hold now. */
+void job_output_drain(JobOutput *output);
+/* Also delivers unfinished lines. */
+void job_output_finish(JobOutput *output);
+/* Drops what the launcher itself says from now on. */
+void job_output_mute_launcher(JobOutput *output);
+
+/* The program that the launcher said it could not run, or NULL. */
+const char *job_output_unrunnable_program(const JobOutput *output);

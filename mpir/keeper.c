@@ -1,0 +1,152 @@
+#include "mpir/keeper.h"
+
+#include "common/error.h"
+#include "mpir/keeper_protocol.h"
+#include "mpir/private_files.h"
+#include "target/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <gio/gio.h>
+#include <glib-unix.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/socket.h>
+
+struct Keeper {
+    GSubprocess *process;
+    pid_t pid;
+    pid_t launcher;
+    int control_fd;
+    int gate_fd;
+    guint source;
+    KeeperEnded ended;
+    gpointer data;
+};
+
+static gboolean receive_number(const Keeper *keeper, int *number)
+{
+    return TEMP_FAILURE_RETRY(recv(keeper->control_fd, number, sizeof *number, 0)) ==
+           sizeof *number;
+}
+
+static gboolean receive_status(int fd, GIOCondition condition, gpointer data)
+{
+    (void)fd;
+    (void)condition;
+    Keeper *keeper = data;
+    keeper->source = 0;
+    int status;
+    /* If the keeper is killed, the kernel sends the launcher SIGTERM. */
+    keeper->ended(receive_number(keeper, &status) ? status : 128 + SIGTERM, keeper->data);
+    return G_SOURCE_REMOVE;
+}
+
+/* GLib 2.56 does not notice when one descriptor is mapped onto the number of another. */
+static int copy_out_of_the_way(int fd)
+{
+    return fcntl(fd, F_DUPFD_CLOEXEC, KEEPER_GATE_FD + 1);
+}
+
+static GSubprocess *spawn(const char *program, char **argv, char **environment,
+                          const int streams[3], int control_fd, int gate_fd, GError **error)
+{
+    g_autoptr(GPtrArray) words = g_ptr_array_new();
+    g_ptr_array_add(words, (char *)program);
+    for (char **word = argv; *word; word++)
+        g_ptr_array_add(words, *word);
+    g_ptr_array_add(words, NULL);
+
+    g_autoptr(GSubprocessLauncher) spawner = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_NONE);
+    g_subprocess_launcher_set_environ(spawner, environment);
+    if (streams[0] >= 0)
+        g_subprocess_launcher_take_stdin_fd(spawner, copy_out_of_the_way(streams[0]));
+    g_subprocess_launcher_take_stdout_fd(spawner, copy_out_of_the_way(streams[1]));
+    g_subprocess_launcher_take_stderr_fd(spawner, copy_out_of_the_way(streams[2]));
+    g_subprocess_launcher_take_fd(spawner, copy_out_of_the_way(control_fd), KEEPER_CONTROL_FD);
+    g_subprocess_launcher_take_fd(spawner, copy_out_of_the_way(gate_fd), KEEPER_GATE_FD);
+    return g_subprocess_launcher_spawnv(spawner, (const char *const *)words->pdata, error);
+}
+
+Keeper *keeper_start(char **argv, char **environment, const int streams[3], KeeperEnded ended,
+                     gpointer data, GError **error)
+{
+    g_autofree char *program = private_file(KEEPER_FILE, error);
+    int gate[2];
+    if (!program || !g_unix_open_pipe(gate, FD_CLOEXEC, error))
+        return NULL;
+    int control[2];
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, control) != 0) {
+        error_set(error, "Cannot make a socket: %s", g_strerror(errno));
+        close(gate[0]);
+        close(gate[1]);
+        return NULL;
+    }
+
+    Keeper *keeper = g_new(Keeper, 1);
+    *keeper = (Keeper){.control_fd = control[0], .gate_fd = gate[1], .ended = ended, .data = data};
+    keeper->process = spawn(program, argv, environment, streams, control[1], gate[0], error);
+    close(control[1]);
+    close(gate[0]);
+
+    ProcessStatus launcher;
+    if (!keeper->process || !receive_number(keeper, &keeper->launcher) ||
+        !process_status(keeper->launcher, &launcher)) {
+        if (keeper->process)
+            error_set(error, "%s could not start the launcher. Check `ulimit -u`.", program);
+        keeper_free(keeper);
+        return NULL;
+    }
+    keeper->pid = launcher.parent;
+    keeper->source = g_unix_fd_add(keeper->control_fd, G_IO_IN, receive_status, keeper);
+    return keeper;
+}
+
+static void stop_listening(Keeper *keeper)
+{
+    if (keeper->source)
+        g_source_remove(keeper->source);
+    keeper->source = 0;
+}
+
+void keeper_free(Keeper *keeper)
+{
+    stop_listening(keeper);
+    close(keeper->control_fd);
+    if (keeper->process) {
+        g_subprocess_wait(keeper->process, NULL, NULL);
+        g_object_unref(keeper->process);
+    }
+    keeper_open_gate(keeper);
+    g_free(keeper);
+}
+
+pid_t keeper_launcher(const Keeper *keeper)
+{
+    return keeper->launcher;
+}
+
+pid_t keeper_pid(const Keeper *keeper)
+{
+    return keeper->pid;
+}
+
+void keeper_open_gate(Keeper *keeper)
+{
+    if (keeper->gate_fd >= 0)
+        close(keeper->gate_fd);
+    keeper->gate_fd = -1;
+}
+
+void keeper_end_job(Keeper *keeper)
+{
+    stop_listening(keeper);
+    send(keeper->control_fd, "", 1, MSG_NOSIGNAL);
+}
+
+gboolean keeper_wait_for_end(Keeper *keeper, int timeout_ms)
+{
+    struct pollfd control = {keeper->control_fd, POLLIN, 0};
+    int status;
+    return poll(&control, 1, timeout_ms) > 0 && !receive_number(keeper, &status);
+}

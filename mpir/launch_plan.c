@@ -1,0 +1,199 @@
+#include "mpir/launch_plan.h"
+
+#include "common/error.h"
+#include "mpir/command_line.h"
+#include "mpir/output_parser.h"
+#include "mpir/private_files.h"
+#include "proto/hold.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define ORTE_TAG_VARIABLE "OMPI_MCA_orte_tag_output"
+#define HYDRA_CONFIG_VARIABLE "HYDRA_CONFIG_FILE"
+
+static const char *const probe_mpis[] = {"mpich", "openmpi", NULL};
+
+static gboolean check_launcher(const char *name, GError **error)
+{
+    g_autofree char *path = g_find_program_in_path(name);
+    if (path)
+        return TRUE;
+    if (strchr(name, '/') && g_file_test(name, G_FILE_TEST_EXISTS))
+        return error_set(error, "The launcher %s is not an executable file. Check its permissions.",
+                         name);
+    g_set_error(error, RANKDBG_ERROR, RANKDBG_ERROR_NOT_FOUND,
+                "The launcher %s was not found. Check its spelling, and that your MPI is in PATH.",
+                name);
+    return FALSE;
+}
+
+static gboolean has_probe(const char *mpi)
+{
+    g_autofree char *name = g_strdup_printf(HOLD_PROBE_FILE, mpi);
+    g_autofree char *path = private_file(name, NULL);
+    return path != NULL;
+}
+
+/* With no clue any probe will do: inside a rank it changes to the right one. */
+static const char *choose_probe(const char *guess)
+{
+    for (const char *const *mpi = probe_mpis; *mpi; mpi++) {
+        if ((!guess || g_ascii_strcasecmp(guess, *mpi) == 0) && has_probe(*mpi))
+            return *mpi;
+    }
+    return NULL;
+}
+
+/* Why the probe cannot be used, or NULL. */
+static char *obstacle_to_probe(const JobLaunch *launch, const CommandLine *line, const char *probe)
+{
+    if (launch->no_recorder)
+        return g_strdup("--no-recorder was given");
+    if (line->static_program)
+        return g_strdup_printf("%s has its MPI linked statically", line->static_program);
+    if (!probe)
+        return g_strdup_printf("rankdbg was built with no probe for %s",
+                               line->mpi ? line->mpi : "any MPI");
+    return NULL;
+}
+
+static void set_variable(LaunchPlan *plan, const char *name, const char *value)
+{
+    plan->environment = g_environ_setenv(plan->environment, name, value, TRUE);
+}
+
+static gboolean user_configures_hydra(void)
+{
+    g_autofree char *path = g_build_filename(g_get_home_dir(), ".mpiexec.hydra.conf", NULL);
+    return g_getenv(HYDRA_CONFIG_VARIABLE) || g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+/* For a launcher inside a script. Returns the names that were set, joined by '+'. */
+static char *tag_through_environment(LaunchPlan *plan)
+{
+    GString *names = g_string_new(NULL);
+    if (!g_getenv(ORTE_TAG_VARIABLE)) {
+        set_variable(plan, ORTE_TAG_VARIABLE, "1");
+        g_string_append(names, ORTE_TAG_VARIABLE);
+    }
+    plan->hydra_config_fd = user_configures_hydra() ? -1 : memfd_create("hydra.conf", MFD_CLOEXEC);
+    if (plan->hydra_config_fd >= 0) {
+        dprintf(plan->hydra_config_fd, "-prepend-pattern %s\n", OUTPUT_HYDRA_TAG);
+        g_autofree char *path = g_strdup_printf("/proc/%d/fd/%d", getpid(), plan->hydra_config_fd);
+        set_variable(plan, HYDRA_CONFIG_VARIABLE, path);
+        g_string_append(names, "+" HYDRA_CONFIG_VARIABLE);
+    }
+    return g_string_free(names, FALSE);
+}
+
+/* Open MPI splits its fork agent at blanks. Ranks on this host inherit the probe without one. */
+static void set_fork_agent(LaunchPlan *plan, const char *preload)
+{
+    if (strchr(preload, ' '))
+        return;
+    g_autofree char *agent = g_strjoin(" ", preload, g_getenv(HOLD_FORK_AGENT_VARIABLE), NULL);
+    set_variable(plan, HOLD_FORK_AGENT_VARIABLE, agent);
+}
+
+/* Makes the plan run its command with a library preloaded, under the HOLD_VARIABLE `settings`. */
+static gboolean preload(LaunchPlan *plan, const char *settings, GError **error)
+{
+    g_autofree char *program = private_file(HOLD_PRELOAD_FILE, error);
+    if (!program)
+        return FALSE;
+    if (strchr(program, ':'))
+        return error_set(error,
+                         "Nothing can be preloaded from %s, because of the colon. Install "
+                         "rankdbg in another folder.",
+                         program);
+    set_variable(plan, HOLD_VARIABLE, settings);
+    if (plan->reach == REACH_BY_PROBE)
+        set_fork_agent(plan, program);
+
+    guint count = g_strv_length(plan->argv) + 1;
+    plan->argv = g_renew(char *, plan->argv, count + 1);
+    memmove(plan->argv + 1, plan->argv, count * sizeof *plan->argv);
+    plan->argv[0] = g_steal_pointer(&program);
+    return TRUE;
+}
+
+static guint64 inode_of(int fd)
+{
+    struct stat file;
+    return fstat(fd, &file) == 0 ? file.st_ino : 0;
+}
+
+static gboolean plan_without_probe(LaunchPlan *plan, const JobLaunch *launch,
+                                   const CommandLine *line, const char *obstacle, GError **error)
+{
+    if (launch->from_start)
+        return error_set(error,
+                         "--from-start needs the probe, but %s. Leave out --from-start to stop "
+                         "where MPI_Init returns.",
+                         obstacle);
+
+    plan->reach = line->has_mpir ? REACH_BY_MPIR : REACH_BY_PROC;
+    if (plan->reach == REACH_BY_PROC)
+        plan->notice = g_strdup_printf(
+            "Nothing is loaded into the ranks (%s), and the launcher has no MPIR: ranks are found "
+            "through /proc as they start, and may have run past MPI_Init by then.",
+            obstacle);
+    else if (!launch->no_recorder)
+        plan->notice = g_strdup_printf(
+            "Nothing is loaded into the ranks (%s): launching through MPIR, with no recorder.",
+            obstacle);
+
+    if (line->launcher != LAUNCHER_ORTE)
+        return TRUE;
+    set_variable(plan, "OMPI_MPIR_DO_NOT_WARN", "1");
+    /* See probe/orte_only.c. */
+    return preload(plan, ",0,orte,,0,0,", error);
+}
+
+LaunchPlan *launch_plan_new(const JobLaunch *launch, const char *ticket, const int output_fds[2],
+                            GError **error)
+{
+    if (!check_launcher(launch->argv[0], error))
+        return NULL;
+    CommandLine line = command_line_inspect(launch->argv);
+    const char *probe = choose_probe(launch->mpi ? launch->mpi : line.mpi);
+    if (launch->mpi && !probe) {
+        error_set(error,
+                  "--mpi %s: there is no such probe. The names are mpich and openmpi, for "
+                  "those that were installed when rankdbg was built.",
+                  launch->mpi);
+        return NULL;
+    }
+
+    g_autoptr(LaunchPlan) plan = g_new0(LaunchPlan, 1);
+    plan->argv = command_line_with_tagging(launch->argv, &line);
+    plan->environment = g_get_environ();
+    plan->hydra_config_fd = -1;
+
+    g_autofree char *obstacle = obstacle_to_probe(launch, &line, probe);
+    if (obstacle)
+        return plan_without_probe(plan, launch, &line, obstacle, error) ? g_steal_pointer(&plan)
+                                                                        : NULL;
+    plan->reach = REACH_BY_PROBE;
+    g_autofree char *tagging =
+        line.launcher == LAUNCHER_UNKNOWN ? tag_through_environment(plan) : g_strdup("");
+    g_autofree char *settings =
+        g_strdup_printf("%08x%08x,%d,%s,%s,%" G_GUINT64_FORMAT ",%" G_GUINT64_FORMAT ",%s",
+                        g_random_int(), g_random_int(), launch->from_start != FALSE, probe, tagging,
+                        inode_of(output_fds[0]), inode_of(output_fds[1]), ticket);
+    return preload(plan, settings, error) ? g_steal_pointer(&plan) : NULL;
+}
+
+void launch_plan_free(LaunchPlan *plan)
+{
+    g_strfreev(plan->argv);
+    g_strfreev(plan->environment);
+    g_free(plan->notice);
+    if (plan->hydra_config_fd >= 0)
+        close(plan->hydra_config_fd);
+    g_free(plan);
+}

@@ -1,0 +1,103 @@
+#include "mpir/rank_process.h"
+
+#include "common/rank_set.h"
+#include "proto/hold.h"
+#include "target/elf_file.h"
+#include "target/process.h"
+
+static gboolean read_number(GStrv environment, const char *name, guint32 *number)
+{
+    const char *text = g_environ_getenv(environment, name);
+    guint64 value;
+    if (!text || !g_ascii_string_to_unsigned(text, 10, 0, RANK_LIMIT, &value, NULL))
+        return FALSE;
+    *number = (guint32)value;
+    return TRUE;
+}
+
+gboolean rank_place_read(pid_t pid, RankPlace *place)
+{
+    g_auto(GStrv) environment = process_environment(pid);
+    if (!environment || g_environ_getenv(environment, "PMI_SPAWNED") ||
+        g_environ_getenv(environment, "OMPI_PARENT_PORT"))
+        return FALSE;
+
+    static const char *const names[][2] = HOLD_RANK_VARIABLES;
+    for (guint i = 0; i < G_N_ELEMENTS(names); i++) {
+        if (!read_number(environment, names[i][0], &place->rank) ||
+            !read_number(environment, names[i][1], &place->job_size))
+            continue;
+        if (!read_number(environment, "OMPI_COMM_WORLD_LOCAL_SIZE", &place->ranks_on_host) &&
+            !read_number(environment, "MPI_LOCALNRANKS", &place->ranks_on_host))
+            place->ranks_on_host = place->job_size;
+        place->naming = i;
+        return place->rank < place->job_size;
+    }
+    return FALSE;
+}
+
+gboolean rank_place_equal(const RankPlace *a, const RankPlace *b)
+{
+    return a->rank == b->rank && a->job_size == b->job_size && a->naming == b->naming;
+}
+
+static gboolean maps_mpi_library(pid_t pid)
+{
+    g_autoptr(GPtrArray) files = process_mapped_files(pid);
+    for (guint i = 0; i < files->len; i++) {
+        g_autofree char *name = g_path_get_basename(((MappedFile *)files->pdata[i])->path);
+        if (g_str_has_prefix(name, "libmpi.") || g_str_has_prefix(name, "libmpi_") ||
+            g_str_has_prefix(name, "libmpich"))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* A stripped static program gives no sign either way, and is far more often a rank than a wrapper.
+ */
+static gboolean has_mpi_built_in(pid_t pid)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/exe", pid);
+    g_autoptr(ElfFile) file = elf_file_open(path);
+    return file && (elf_file_find_symbol(file, "PMPI_Init", NULL) ||
+                    elf_file_find_symbol(file, "PMPI_Init_thread", NULL) ||
+                    (elf_file_is_static(file) && !elf_file_find_symbol(file, "main", NULL)));
+}
+
+static gboolean is_mpi_process(pid_t pid)
+{
+    return (maps_mpi_library(pid) || has_mpi_built_in(pid)) && process_shares_our_pids(pid);
+}
+
+pid_t rank_process_under(const ProcessTree *tree, pid_t pid)
+{
+    g_autoptr(GArray) family = process_tree_family(tree, pid);
+    for (guint i = 0; i < family->len; i++) {
+        if (is_mpi_process(g_array_index(family, pid_t, i)))
+            return g_array_index(family, pid_t, i);
+    }
+    return 0;
+}
+
+static gboolean descends_from_any(const ProcessTree *tree, pid_t pid, GHashTable *ancestors)
+{
+    while (pid != 0 && !g_hash_table_contains(ancestors, GINT_TO_POINTER(pid)))
+        pid = process_tree_parent(tree, pid);
+    return pid != 0;
+}
+
+GArray *rank_processes_find(const ProcessTree *tree, pid_t root)
+{
+    GArray *ranks = g_array_new(FALSE, FALSE, sizeof(RankProcess));
+    g_autoptr(GHashTable) found = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) family = process_tree_family(tree, root);
+    for (guint i = 0; i < family->len; i++) {
+        RankProcess process = {.pid = g_array_index(family, pid_t, i)};
+        if (descends_from_any(tree, process.pid, found) ||
+            !rank_place_read(process.pid, &process.place) || !is_mpi_process(process.pid))
+            continue;
+        g_hash_table_add(found, GINT_TO_POINTER(process.pid));
+        g_array_append_val(ranks, process);
+    }
+    return ranks;
+}

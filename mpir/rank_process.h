@@ -1,0 +1,26 @@
+/* Recognises ranks among this host's processes, by what /proc shows of them. */
+#pragma once
+
+#include "target/process_tree.h"
+
+/* What a launcher has told a process. A rank's wrappers and children have been told the same. */
+typedef struct {
+    guint32 rank;
+    guint32 job_size;
+    guint32 ranks_on_host; /* job_size if the launcher does not say */
+    guint naming;          /* which launcher's variables these came from */
+} RankPlace;
+
+typedef struct {
+    RankPlace place;
+    pid_t pid;
+} RankProcess;
+
+/* FALSE for a process outside a job, and for one from MPI_Comm_spawn. */
+gboolean rank_place_read(pid_t pid, RankPlace *place);
+gboolean rank_place_equal(const RankPlace *a, const RankPlace *b);
+
+/* The outermost MPI process at or under `pid`, which may be a wrapper; 0 if there is none yet. */
+pid_t rank_process_under(const ProcessTree *tree, pid_t pid);
+/* The ranks under `root` (0: anywhere) as RankProcess, without their wrappers and children. */
+GArray *rank_processes_find(const ProcessTree *tree, pid_t root);

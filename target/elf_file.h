@@ -1,0 +1,19 @@
+/* The few facts about an executable or library that are needed before any gdb runs. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct ElfFile ElfFile;
+
+/* NULL unless it is a readable ELF file. */
+ElfFile *elf_file_open(const char *path);
+void elf_file_free(ElfFile *file);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ElfFile, elf_file_free)
+
+/* An executable that the dynamic loader never sees, so that nothing can be preloaded into it. */
+gboolean elf_file_is_static(const ElfFile *file);
+/* The libraries that it names. The caller frees them. */
+GStrv elf_file_libraries(const ElfFile *file);
+/* Whether it defines `name`, and how far from the file's first byte that lies once it is mapped.
+ * `offset` may be NULL. */
+gboolean elf_file_find_symbol(const ElfFile *file, const char *name, guint64 *offset);

@@ -1,0 +1,39 @@
+/* What /proc says about one process. It may end at any moment: each function then gives FALSE,
+ * NULL or nothing. The caller frees each result. */
+#pragma once
+
+#include <glib.h>
+#include <sys/types.h>
+
+typedef struct {
+    pid_t parent;
+    pid_t tracer; /* 0 if there is none */
+    uid_t owner;  /* the real user */
+    char state;   /* as ps shows it */
+} ProcessStatus;
+
+gboolean process_status(pid_t pid, ProcessStatus *status);
+/* A zombie is not. */
+gboolean process_is_alive(pid_t pid);
+/* FALSE if it is still alive after timeout_ms. */
+gboolean process_wait_until_dead(pid_t pid, guint timeout_ms);
+
+char *process_executable(pid_t pid);
+char *process_folder(pid_t pid);
+GStrv process_arguments(pid_t pid);
+/* As it was when the program started. */
+GStrv process_environment(pid_t pid);
+GDateTime *process_start_time(pid_t pid);
+
+/* Whether process ids mean the same to it as to us: it is not in a container of its own. */
+gboolean process_shares_our_pids(pid_t pid);
+/* TRUE only if it is known never to have made a write system call. */
+gboolean process_has_never_written(pid_t pid);
+
+typedef struct {
+    char *path;
+    guint64 address; /* of the file's first byte */
+} MappedFile;
+
+/* The files whose beginning it has mapped, as MappedFile. Never NULL. */
+GPtrArray *process_mapped_files(pid_t pid);

@@ -21,7 +21,7 @@ check_PROGRAMS =
 TESTS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE
+EXTRA_DIST = LICENSE CONTRIBUTING.md scripts/common.sh scripts/demo scripts/lint scripts/test
 
 include common/local.mk
 include proto/local.mk

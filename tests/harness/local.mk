@@ -7,6 +7,7 @@ tests_harness_libharness_a_SOURCES = \
 	tests/harness/debugger.c tests/harness/debugger.h \
 	tests/harness/expect.c tests/harness/expect.h \
 	tests/harness/family.c tests/harness/family.h \
+	tests/harness/hosts.c tests/harness/hosts.h \
 	tests/harness/process.c tests/harness/process.h \
 	tests/harness/program.c \
 	tests/harness/supervisor.c tests/harness/supervisor.h \
@@ -26,5 +27,5 @@ check_PROGRAMS += tests/harness/selftest.test
 TESTS += tests/harness/selftest.test
 tests_harness_selftest_test_LDADD = $(harness_libs)
 
-EXTRA_DIST += tests/programs
+EXTRA_DIST += tests/harness/host.sh tests/harness/remote-shell.sh tests/programs
 CLEANFILES += $(program_cache)/*

@@ -4,3 +4,6 @@ TESTS += tests/tree/overlay.test
 tree_simulation = tests/tree/simulation.c tests/tree/simulation.h
 tests_tree_overlay_test_SOURCES = tests/tree/overlay.c $(tree_simulation)
 tests_tree_simulated_agent_SOURCES = tests/tree/simulated_agent.c $(tree_simulation)
+
+check_PROGRAMS += tests/tree/cluster.test
+tests_tree_cluster_test_LDADD = $(harness_libs)

@@ -60,17 +60,6 @@ static void inspect_word(char **argv, guint index, CommandLine *line)
     }
 }
 
-/* Looking at every word spares us each launcher's and each wrapper's grammar. */
-CommandLine command_line_inspect(char **argv)
-{
-    CommandLine line = {0};
-    for (guint i = 0; argv[i]; i++)
-        inspect_word(argv, i, &line);
-    if (!line.mpi && line.launcher != LAUNCHER_UNKNOWN)
-        line.mpi = line.launcher == LAUNCHER_HYDRA ? "mpich" : "openmpi";
-    return line;
-}
-
 /* Launchers take one dash or two, and Hydra also -name=value. */
 static gboolean is_option(const char *word, const char *const *names)
 {
@@ -91,6 +80,17 @@ static gboolean redirects_output(char **words)
             return TRUE;
     }
     return FALSE;
+}
+
+/* Looking at every word spares us each launcher's and each wrapper's grammar. */
+CommandLine command_line_inspect(char **argv)
+{
+    CommandLine line = {.redirects_output = redirects_output(argv)};
+    for (guint i = 0; argv[i]; i++)
+        inspect_word(argv, i, &line);
+    if (!line.mpi && line.launcher != LAUNCHER_UNKNOWN)
+        line.mpi = line.launcher == LAUNCHER_HYDRA ? "mpich" : "openmpi";
+    return line;
 }
 
 /* How many words the Hydra option at `words` takes up, itself included. */
@@ -129,22 +129,12 @@ static void append_hydra_words(GPtrArray *result, char **words)
     g_ptr_array_insert(result, (gint)first + 1, g_strconcat(OUTPUT_HYDRA_TAG, own_prefix, NULL));
 }
 
-GStrv command_line_with_tagging(char **argv, const CommandLine *line)
+GStrv command_line_with_hydra_tags(char **argv, const CommandLine *line)
 {
-    char **rest = argv + line->launcher_index + 1;
-    if (line->launcher == LAUNCHER_UNKNOWN || !*rest || redirects_output(rest))
-        return g_strdupv(argv);
-
     GPtrArray *result = g_ptr_array_new();
-    for (char **word = argv; word < rest; word++)
-        g_ptr_array_add(result, g_strdup(*word));
-    if (line->launcher == LAUNCHER_HYDRA) {
-        append_hydra_words(result, rest);
-    } else {
-        g_ptr_array_add(result, g_strdup("--tag-output"));
-        for (char **word = rest; *word; word++)
-            g_ptr_array_add(result, g_strdup(*word));
-    }
+    for (guint i = 0; i <= line->launcher_index; i++)
+        g_ptr_array_add(result, g_strdup(argv[i]));
+    append_hydra_words(result, argv + line->launcher_index + 1);
     g_ptr_array_add(result, NULL);
     return (GStrv)g_ptr_array_free(result, FALSE);
 }

@@ -72,21 +72,37 @@ static gboolean user_configures_hydra(void)
     return g_getenv(HYDRA_CONFIG_VARIABLE) || g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
-/* For a launcher inside a script. Returns the names that were set, joined by '+'. */
-static char *tag_through_environment(LaunchPlan *plan)
+/* Hydra has no variable for it, but reads further options from a file. */
+static gboolean tag_through_hydra_config(LaunchPlan *plan)
 {
+    plan->hydra_config_fd = user_configures_hydra() ? -1 : memfd_create("hydra.conf", MFD_CLOEXEC);
+    if (plan->hydra_config_fd < 0)
+        return FALSE;
+    dprintf(plan->hydra_config_fd, "-prepend-pattern %s\n", OUTPUT_HYDRA_TAG);
+    g_autofree char *path = g_strdup_printf("/proc/%d/fd/%d", getpid(), plan->hydra_config_fd);
+    set_variable(plan, HYDRA_CONFIG_VARIABLE, path);
+    return TRUE;
+}
+
+/* Makes the launcher tag its output. Returns the variables that this took, joined by '+'. */
+static char *ask_for_tags(LaunchPlan *plan, const CommandLine *line, gboolean with_probe)
+{
+    if (line->redirects_output)
+        return g_strdup("");
+    if (line->launcher == LAUNCHER_HYDRA) {
+        g_auto(GStrv) untagged = plan->argv;
+        plan->argv = command_line_with_hydra_tags(untagged, line);
+    }
+
+    /* A script may send its launcher's output to a file, which only the probe would notice. */
+    gboolean in_script = line->launcher == LAUNCHER_UNKNOWN && with_probe;
     GString *names = g_string_new(NULL);
-    if (!g_getenv(ORTE_TAG_VARIABLE)) {
+    if ((in_script || line->launcher == LAUNCHER_ORTE) && !g_getenv(ORTE_TAG_VARIABLE)) {
         set_variable(plan, ORTE_TAG_VARIABLE, "1");
         g_string_append(names, ORTE_TAG_VARIABLE);
     }
-    plan->hydra_config_fd = user_configures_hydra() ? -1 : memfd_create("hydra.conf", MFD_CLOEXEC);
-    if (plan->hydra_config_fd >= 0) {
-        dprintf(plan->hydra_config_fd, "-prepend-pattern %s\n", OUTPUT_HYDRA_TAG);
-        g_autofree char *path = g_strdup_printf("/proc/%d/fd/%d", getpid(), plan->hydra_config_fd);
-        set_variable(plan, HYDRA_CONFIG_VARIABLE, path);
+    if (in_script && tag_through_hydra_config(plan))
         g_string_append(names, "+" HYDRA_CONFIG_VARIABLE);
-    }
     return g_string_free(names, FALSE);
 }
 
@@ -170,17 +186,17 @@ LaunchPlan *launch_plan_new(const JobLaunch *launch, const char *ticket, const i
     }
 
     g_autoptr(LaunchPlan) plan = g_new0(LaunchPlan, 1);
-    plan->argv = command_line_with_tagging(launch->argv, &line);
+    plan->argv = g_strdupv(launch->argv);
     plan->environment = g_get_environ();
     plan->hydra_config_fd = -1;
 
     g_autofree char *obstacle = obstacle_to_probe(launch, &line, probe);
+    g_autofree char *tagging = ask_for_tags(plan, &line, obstacle == NULL);
     if (obstacle)
         return plan_without_probe(plan, launch, &line, obstacle, error) ? g_steal_pointer(&plan)
                                                                         : NULL;
     plan->reach = REACH_BY_PROBE;
-    g_autofree char *tagging =
-        line.launcher == LAUNCHER_UNKNOWN ? tag_through_environment(plan) : g_strdup("");
+
     g_autofree char *settings =
         g_strdup_printf("%08x%08x,%d,%s,%s,%" G_GUINT64_FORMAT ",%" G_GUINT64_FORMAT ",%s",
                         g_random_int(), g_random_int(), launch->from_start != FALSE, probe, tagging,

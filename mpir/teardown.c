@@ -87,7 +87,9 @@ void teardown_job(void)
             kill(pid, SIGCONT);
         }
     }
-    if (!wait_until_gone(FALSE, 0, GRACE_MS))
+    /* Open MPI 4 sleeps for a second between its signals to ranks that are dead already. A signal
+     * that means nothing new cuts that short. */
+    if (!wait_until_gone(FALSE, SIGCHLD, GRACE_MS))
         wait_until_gone(FALSE, SIGKILL, KILL_MS);
 }
 

@@ -4,7 +4,8 @@
 include probe/hold.mk
 
 probe_sources = $(probe_hold_sources) \
-	probe/recorder/abi.c probe/recorder/abi.h
+	probe/recorder/abi.c probe/recorder/abi.h \
+	probe/recorder/init.c
 probe_cppflags = -I$(srcdir) -D_GNU_SOURCE
 probe_cflags = $(AM_CFLAGS) -fPIC -fvisibility=hidden -pthread
 probe_ldflags = $(AM_LDFLAGS) -shared -static-libgcc -Wl,-z,defs

@@ -37,3 +37,4 @@ include cli/local.mk
 include probe/local.mk
 include examples/local.mk
 include tests/local.mk
+include bench/local.mk

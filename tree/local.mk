@@ -10,3 +10,4 @@ librankdbg_a_SOURCES += \
 	tree/placement.c tree/placement.h \
 	tree/root.c tree/root.h \
 	tree/socket.c tree/socket.h
+EXTRA_DIST += doc/tree.md

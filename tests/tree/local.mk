@@ -1,5 +1,5 @@
-check_PROGRAMS += tests/tree/overlay.test tests/tree/simulated_agent
-TESTS += tests/tree/overlay.test
+check_PROGRAMS += tests/tree/overlay.test tests/tree/simulated_agent tests/tree/parts.test
+TESTS += tests/tree/overlay.test tests/tree/parts.test
 
 tree_simulation = tests/tree/simulation.c tests/tree/simulation.h
 tests_tree_overlay_test_SOURCES = tests/tree/overlay.c $(tree_simulation)

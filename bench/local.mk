@@ -1,0 +1,17 @@
+# make bench BENCH_RANKS='8 16' chooses other sizes.
+BENCH_RANKS = 64 256
+
+# Built by `make check`, so that it keeps compiling.
+check_PROGRAMS += bench/speed
+bench_speed_SOURCES = \
+	bench/batch.c \
+	bench/figures.c bench/figures.h \
+	bench/speed.c \
+	bench/stock_gdbs.c \
+	bench/terminal.c
+bench_speed_LDADD = $(harness_libs) -lutil
+EXTRA_DIST += bench/subject.c
+
+.PHONY: bench
+bench: all bench/speed
+	bench/speed --keep-going $(BENCH_RANKS)

@@ -1,7 +1,7 @@
 #include "mpir/command_line.h"
 
 #include "mpir/output_parser.h"
-#include "target/elf_file.h"
+#include "mpir/rank_process.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -52,8 +52,7 @@ static void inspect_word(char **argv, guint index, CommandLine *line)
         /* Open MPI has it in a library. Debian strips it from Hydra. */
         line->has_mpir = line->launcher == LAUNCHER_ORTE ||
                          elf_file_find_symbol(file, "MPIR_being_debugged", NULL);
-    } else if (elf_file_find_symbol(file, "PMPI_Init", NULL) ||
-               elf_file_find_symbol(file, "PMPI_Init_thread", NULL)) {
+    } else if (rank_program_has_mpi_built_in(file)) {
         line->static_program = argv[index];
     } else if (!line->mpi) {
         line->mpi = mpi_of_libraries(file);

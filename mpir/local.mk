@@ -17,3 +17,5 @@ librankdbg_a_SOURCES += \
 private_PROGRAMS += lib/rankdbg/rankdbg-keeper
 lib_rankdbg_rankdbg_keeper_SOURCES = mpir/keeper_main.c mpir/keeper_protocol.h \
 	mpir/teardown.c mpir/teardown.h
+
+EXTRA_DIST += doc/launching.md

@@ -2,7 +2,7 @@
 
 #include "common/rank_set.h"
 #include "proto/hold.h"
-#include "target/elf_file.h"
+
 #include "target/process.h"
 
 static gboolean read_number(GStrv environment, const char *name, guint32 *number)
@@ -53,14 +53,19 @@ static gboolean maps_mpi_library(pid_t pid)
     return FALSE;
 }
 
-/* A stripped static program gives no sign either way, and is far more often a rank than a wrapper.
- */
+gboolean rank_program_has_mpi_built_in(const ElfFile *program)
+{
+    return elf_file_find_symbol(program, "main", NULL) &&
+           (elf_file_find_symbol(program, "PMPI_Init", NULL) ||
+            elf_file_find_symbol(program, "PMPI_Init_thread", NULL));
+}
+
+/* A stripped static program gives no sign either way, and is more often a rank than a wrapper. */
 static gboolean has_mpi_built_in(pid_t pid)
 {
     g_autofree char *path = g_strdup_printf("/proc/%d/exe", pid);
     g_autoptr(ElfFile) file = elf_file_open(path);
-    return file && (elf_file_find_symbol(file, "PMPI_Init", NULL) ||
-                    elf_file_find_symbol(file, "PMPI_Init_thread", NULL) ||
+    return file && (rank_program_has_mpi_built_in(file) ||
                     (elf_file_is_static(file) && !elf_file_find_symbol(file, "main", NULL)));
 }
 

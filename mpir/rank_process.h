@@ -1,6 +1,7 @@
 /* Recognises ranks among this host's processes, by what /proc shows of them. */
 #pragma once
 
+#include "target/elf_file.h"
 #include "target/process_tree.h"
 
 /* What a launcher has told a process. A rank's wrappers and children have been told the same. */
@@ -19,6 +20,9 @@ typedef struct {
 /* FALSE for a process outside a job, and for one from MPI_Comm_spawn. */
 gboolean rank_place_read(pid_t pid, RankPlace *place);
 gboolean rank_place_equal(const RankPlace *a, const RankPlace *b);
+
+/* Whether it is linked statically to its MPI, so that the probe cannot wrap its calls. */
+gboolean rank_program_has_mpi_built_in(const ElfFile *program);
 
 /* The outermost MPI process at or under `pid`, which may be a wrapper; 0 if there is none yet. */
 pid_t rank_process_under(const ProcessTree *tree, pid_t pid);

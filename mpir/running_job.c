@@ -67,17 +67,23 @@ static gint compare_pids(gconstpointer a, gconstpointer b)
     return GPOINTER_TO_INT(a) - GPOINTER_TO_INT(b);
 }
 
-/* The launchers that `pid` may mean: its own, or else those that it has started. */
+static gboolean is_related_to_ranks(const ProcessTree *tree, pid_t pid, const GArray *ranks)
+{
+    for (guint i = 0; i < ranks->len; i++) {
+        pid_t rank = g_array_index(ranks, RankProcess, i).pid;
+        if (process_tree_is_under(tree, rank, pid) || process_tree_is_under(tree, pid, rank))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* The launchers of the jobs that have a rank above or below `pid`. */
 static GList *match_launchers(const ProcessTree *tree, GHashTable *jobs, pid_t pid)
 {
-    for (pid_t above = pid; above != 0; above = process_tree_parent(tree, above)) {
-        if (g_hash_table_contains(jobs, GINT_TO_POINTER(above)))
-            return g_list_prepend(NULL, GINT_TO_POINTER(above));
-    }
     GList *matches = NULL;
     g_autoptr(GList) launchers = g_hash_table_get_keys(jobs);
     for (GList *link = launchers; link; link = link->next) {
-        if (process_tree_is_under(tree, GPOINTER_TO_INT(link->data), pid))
+        if (is_related_to_ranks(tree, pid, g_hash_table_lookup(jobs, link->data)))
             matches = g_list_insert_sorted(matches, link->data, compare_pids);
     }
     return matches;

@@ -14,6 +14,19 @@ enum {
     STATUS_NOT_FOUND = 127
 };
 
+/* Open MPI looks first in the folders of its --path option, which it leaves out of PATH. */
+static void try_exec_path(char **argv, char **envp)
+{
+    const char *folders = getenv("OMPI_exec_path");
+    while (folders && *folders && !strchr(argv[0], '/')) {
+        char path[PATH_MAX];
+        int length = (int)strcspn(folders, ":");
+        snprintf(path, sizeof path, "%.*s/%s", length, folders, argv[0]);
+        execve(path, argv, envp);
+        folders += length + (folders[length] == ':');
+    }
+}
+
 int main(int argc, char **argv)
 {
     if (argc < 2) {
@@ -26,6 +39,7 @@ int main(int argc, char **argv)
     if (realpath("/proc/self/exe", own_path) && environment_read(&settings, own_path))
         envp = ENVIRONMENT_WITH_SESSION(&settings, environ);
 
+    try_exec_path(argv + 1, envp);
     execvpe(argv[1], argv + 1, envp);
     /* Open MPI also finds a bare name in the working folder. */
     if (errno == ENOENT)

@@ -21,7 +21,7 @@ static void meet_fate(const char *fate)
     if (strcmp(fate, "exit") == 0)
         exit(3); /* EXIT */
     if (strcmp(fate, "overflow") == 0)
-        overflow(0);
+        overflow(0); /* OVERFLOW */
     if (strcmp(fate, "fork") == 0) {
         if (fork() == 0)
             exit(0);

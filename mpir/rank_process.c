@@ -5,6 +5,8 @@
 
 #include "target/process.h"
 
+#include <unistd.h>
+
 static gboolean read_number(GStrv environment, const char *name, guint32 *number)
 {
     const char *text = g_environ_getenv(environment, name);
@@ -105,4 +107,15 @@ GArray *rank_processes_find(const ProcessTree *tree, pid_t root)
         g_array_append_val(ranks, process);
     }
     return ranks;
+}
+
+void rank_process_unlink_shared_memory(pid_t pid)
+{
+    g_autoptr(GPtrArray) files = process_mapped_files(pid);
+    for (guint i = 0; i < files->len; i++) {
+        const char *path = ((MappedFile *)files->pdata[i])->path;
+        if (g_str_has_prefix(path, "/dev/shm/mpich_") ||
+            g_str_has_prefix(path, "/dev/shm/vader_segment."))
+            unlink(path);
+    }
 }

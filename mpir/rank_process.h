@@ -28,3 +28,6 @@ gboolean rank_program_has_mpi_built_in(const ElfFile *program);
 pid_t rank_process_under(const ProcessTree *tree, pid_t pid);
 /* The ranks under `root` (0: anywhere) as RankProcess, without their wrappers and children. */
 GArray *rank_processes_find(const ProcessTree *tree, pid_t root);
+
+/* Call it before killing a rank: its MPI removes these files only in MPI_Finalize. */
+void rank_process_unlink_shared_memory(pid_t pid);

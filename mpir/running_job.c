@@ -67,11 +67,15 @@ static gint compare_pids(gconstpointer a, gconstpointer b)
     return GPOINTER_TO_INT(a) - GPOINTER_TO_INT(b);
 }
 
+static gboolean in_one_line(const ProcessTree *tree, pid_t a, pid_t b)
+{
+    return process_tree_is_under(tree, a, b) || process_tree_is_under(tree, b, a);
+}
+
 static gboolean is_related_to_ranks(const ProcessTree *tree, pid_t pid, const GArray *ranks)
 {
     for (guint i = 0; i < ranks->len; i++) {
-        pid_t rank = g_array_index(ranks, RankProcess, i).pid;
-        if (process_tree_is_under(tree, rank, pid) || process_tree_is_under(tree, pid, rank))
+        if (in_one_line(tree, pid, g_array_index(ranks, RankProcess, i).pid))
             return TRUE;
     }
     return FALSE;

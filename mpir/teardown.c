@@ -54,18 +54,6 @@ static gboolean wait_until_gone(gboolean with_agents, int signal_number, guint t
     return FALSE;
 }
 
-/* An MPI removes these files in MPI_Init or MPI_Finalize, which a killed rank never completes. */
-static void remove_shared_memory(pid_t rank)
-{
-    g_autoptr(GPtrArray) files = process_mapped_files(rank);
-    for (guint i = 0; i < files->len; i++) {
-        const char *path = ((MappedFile *)files->pdata[i])->path;
-        if (g_str_has_prefix(path, "/dev/shm/mpich_sh") ||
-            g_str_has_prefix(path, "/dev/shm/vader_segment."))
-            unlink(path);
-    }
-}
-
 static gboolean belongs_to_rank(pid_t pid)
 {
     RankPlace theirs;
@@ -80,7 +68,7 @@ void teardown_job(void)
     for (guint i = pids->len; i-- > 0;) {
         pid_t pid = g_array_index(pids, pid_t, i);
         if (belongs_to_rank(pid)) {
-            remove_shared_memory(pid);
+            rank_process_unlink_shared_memory(pid);
             kill(pid, SIGKILL);
         } else {
             kill(pid, SIGTERM);

@@ -2,7 +2,9 @@
 #include <mpi.h>
 #include <stdio.h>
 
-enum { BURST = 5000 };
+enum {
+    BURST = 5000
+};
 
 int main(int argc, char **argv)
 {

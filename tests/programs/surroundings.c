@@ -5,8 +5,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-extern char **environ;
-
 static void describe_signals(FILE *out, const char *when)
 {
     for (int number = 1; number <= SIGSYS; number++) {
@@ -18,7 +16,7 @@ static void describe_signals(FILE *out, const char *when)
     }
 }
 
-int main(int argc, char **argv)
+int main(int argc, char **argv, char **envp)
 {
     char *text;
     size_t length;
@@ -27,7 +25,7 @@ int main(int argc, char **argv)
     fprintf(out, "folder %s\n", getcwd(folder, sizeof folder));
     for (int i = 0; i < argc; i++)
         fprintf(out, "argument %d <%s>\n", i, argv[i]);
-    for (char **entry = environ; *entry; entry++)
+    for (char **entry = envp; *entry; entry++)
         fprintf(out, "variable %s\n", *entry);
     describe_signals(out, "before");
 

@@ -15,9 +15,8 @@ static char *entry_path(pid_t pid, const char *entry)
 static char *read_entry(pid_t pid, const char *entry, gsize *length)
 {
     g_autofree char *path = entry_path(pid, entry);
-    char *contents = NULL;
-    g_file_get_contents(path, &contents, length, NULL);
-    return contents;
+    char *contents;
+    return g_file_get_contents(path, &contents, length, NULL) ? contents : NULL;
 }
 
 static char *read_link(pid_t pid, const char *entry)

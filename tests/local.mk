@@ -1,6 +1,7 @@
 TEST_EXTENSIONS = .test
 TEST_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
-AM_TEST_LOG_FLAGS = --tap --keep-going
+# Automake has no variable for arguments that follow the test's name.
+TEST_LOG_COMPILER = $(SHELL) -c 'exec "$$0" --tap --keep-going'
 
 include tests/harness/local.mk
 include tests/tree/local.mk

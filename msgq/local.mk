@@ -1,0 +1,10 @@
+librankdbg_a_SOURCES += \
+	proto/recorder.h \
+	msgq/matching.c msgq/matching.h \
+	msgq/meetings.c msgq/meetings.h \
+	msgq/observer.c msgq/observer.h \
+	msgq/picture.c msgq/picture.h \
+	msgq/reader.c msgq/reader.h \
+	msgq/verdict.c msgq/verdict.h \
+	msgq/wait_graph.c msgq/wait_graph.h \
+	msgq/waits.c msgq/waits.h

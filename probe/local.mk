@@ -5,15 +5,40 @@ include probe/hold.mk
 
 probe_sources = $(probe_hold_sources) \
 	probe/recorder/abi.c probe/recorder/abi.h \
-	probe/recorder/init.c
+	probe/recorder/call.c probe/recorder/call.h \
+	probe/recorder/collective.c \
+	probe/recorder/context.c probe/recorder/context.h \
+	probe/recorder/hooks.h \
+	probe/recorder/init.c \
+	probe/recorder/library.c probe/recorder/library.h \
+	probe/recorder/lifetime.c \
+	probe/recorder/operation.c probe/recorder/operation.h \
+	probe/recorder/request.c \
+	probe/recorder/site.c probe/recorder/site.h \
+	probe/recorder/store.c probe/recorder/store.h \
+	probe/recorder/table.h \
+	probe/recorder/transfer.c \
+	probe/recorder/window.c
 probe_cppflags = -I$(srcdir) -D_GNU_SOURCE
 probe_cflags = $(AM_CFLAGS) -fPIC -fvisibility=hidden -pthread
 probe_ldflags = $(AM_LDFLAGS) -shared -static-libgcc -Wl,-z,defs
 probe_libs = -ldl
 
+call_table = $(srcdir)/probe/recorder/wrappers.awk $(srcdir)/probe/recorder/calls.txt
+EXTRA_DIST += probe/recorder/wrappers.awk probe/recorder/calls.txt
+CLEANFILES += probe/recorder/wrappers.c proto/recorder_calls.c
+nodist_librankdbg_a_SOURCES = proto/recorder_calls.c
+
+probe/recorder/wrappers.c: $(call_table)
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(AWK) -f $(call_table) >$@.tmp && mv $@.tmp $@
+
+proto/recorder_calls.c: $(call_table)
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(AWK) -v output=names -f $(call_table) >$@.tmp && mv $@.tmp $@
+
 if HAVE_MPICH
 private_PROGRAMS += lib/rankdbg/librankdbg-mpich.so
 lib_rankdbg_librankdbg_mpich_so_SOURCES = $(probe_sources)
+nodist_lib_rankdbg_librankdbg_mpich_so_SOURCES = probe/recorder/wrappers.c
 lib_rankdbg_librankdbg_mpich_so_CPPFLAGS = $(probe_cppflags) $(PROBE_MPICH_FLAGS) \
 	-DPROBE_ABI='"mpich"'
 lib_rankdbg_librankdbg_mpich_so_CFLAGS = $(probe_cflags)
@@ -24,6 +49,7 @@ endif
 if HAVE_OPENMPI
 private_PROGRAMS += lib/rankdbg/librankdbg-openmpi.so
 lib_rankdbg_librankdbg_openmpi_so_SOURCES = $(probe_sources)
+nodist_lib_rankdbg_librankdbg_openmpi_so_SOURCES = probe/recorder/wrappers.c
 lib_rankdbg_librankdbg_openmpi_so_CPPFLAGS = $(probe_cppflags) $(PROBE_OPENMPI_FLAGS) \
 	-DPROBE_ABI='"openmpi"'
 lib_rankdbg_librankdbg_openmpi_so_CFLAGS = $(probe_cflags)

@@ -24,6 +24,7 @@ enum {
     RECORDER_BATCHES = 4,     /* remembered in each tally */
     RECORDER_TAG_CLASSES = 13,
     RECORDER_NAME_SIZE = 64,
+    RECORDER_SELF_SLOT = 2, /* MPI_COMM_SELF among the contexts */
 };
 
 /* In place of a peer, a root or a tag. */
@@ -118,8 +119,9 @@ enum {
     OPERATION_ACTIVE = 1 << 0, /* clear in a persistent request that is not started */
     OPERATION_PERSISTENT = 1 << 1,
     OPERATION_CANCELLED = 1 << 2,
-    OPERATION_UNREADY = 1 << 3, /* a partitioned send that lacks a Pready; a lock not yet returned */
-    OPERATION_GRANTED = 1 << 4, /* a lock that this rank may know it holds */
+    OPERATION_UNREADY =
+        1 << 3, /* a partitioned send that lacks a Pready; a lock not yet returned */
+    OPERATION_GRANTED = 1 << 4,   /* a lock that this rank may know it holds */
     OPERATION_UNORDERED = 1 << 5, /* a receive whose place among those posted is not certain */
 };
 
@@ -159,7 +161,8 @@ typedef enum {
 } TallyDirection;
 
 /* Every message begun to, or received from, one peer with one class of tags. The sender's sums less
- * the receiver's tell which tags are still under way, in a space that no number of tags can fill. */
+ * the receiver's tell which tags are still under way, in a space that no number of tags can fill.
+ */
 typedef struct {
     uint64_t count;
     uint64_t tag_sum;
@@ -226,7 +229,7 @@ typedef struct {
 } Recording;
 
 /* The probe's private tables take the rest of a rank's 4 MiB. */
-_Static_assert(sizeof(Recording) <= 3 << 20, "the recording is too large");
+_Static_assert(sizeof(Recording) <= 2560 << 10, "the recording is too large");
 
 /* Mixes `value` into `seed`. It is far from linear, so that sums of hashes tell multisets apart. */
 static inline uint64_t recorder_hash(uint64_t seed, uint64_t value)

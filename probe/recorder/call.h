@@ -96,7 +96,7 @@ static inline void call_wait(const Call *call, WaitKind wait)
 static inline void call_log(const Call *call, Slot operation)
 {
     const RecordedOperation *op = &recording->operations[operation];
-    recording->log[recording->calls++ % RECORDER_CALLS] = (RecordedCall){
+    recording->log[recording->calls % RECORDER_CALLS] = (RecordedCall){
         .context_id = recording->contexts[op->context].id,
         .bytes = op->bytes,
         .peer = op->peer,
@@ -105,6 +105,7 @@ static inline void call_log(const Call *call, Slot operation)
         .site = call->site,
         .kind = op->kind,
     };
+    __atomic_store_n(&recording->calls, recording->calls + 1, __ATOMIC_RELEASE);
 }
 
 /* Under the lock: a Test or an Iprobe has found nothing. */

@@ -62,7 +62,7 @@ static void init_ends(int result)
 }
 
 #define DEFINE_INIT(name, parameters, arguments)                                                   \
-    EXPORTED int name parameters                                                                            \
+    EXPORTED int name parameters                                                                   \
     {                                                                                              \
         __typeof__(name) *next = abi_symbol(#name);                                                \
         init_begins();                                                                             \

@@ -2,10 +2,14 @@
 
 #include "proto/recorder.h"
 
+#include <stddef.h>
+
 Library library;
 
 #define ONE(name) +1 /* NOLINT(bugprone-macro-parentheses): a term of a sum */
-enum { REDUCTION_COUNT = RECORDER_REDUCTIONS(ONE) };
+enum {
+    REDUCTION_COUNT = RECORDER_REDUCTIONS(ONE)
+};
 static MPI_Op reductions[REDUCTION_COUNT];
 
 bool library_load(void)

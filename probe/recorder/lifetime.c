@@ -76,7 +76,8 @@ void intercomm_made(Call *call, const void *comm)
 void group_comm_begins(Call *call, Handle parent, Handle group, int tag)
 {
     Members members;
-    bool ours = members_of_group((MPI_Group)group, &members) && recorder_place(members.runs, members.local_runs, recording->rank) >= 0;
+    bool ours = members_of_group((MPI_Group)group, &members) &&
+                recorder_place(members.runs, members.local_runs, recording->rank) >= 0;
     update_begin();
     call_wait(call, WAIT_ALL);
     uint64_t parent_id = recording->contexts[context_find(context_key(parent))].id;

@@ -15,8 +15,8 @@ static inline uint64_t request_key(const void *requests, int index)
     return (uint64_t)((const MPI_Request *)requests)[index];
 }
 
-/* An operation that is not started. `peer` and `tag` are as recorded, not MPI's constants. Returns 0
- * if the context is 0 or there is no room. */
+/* An operation that is not started. `peer` and `tag` are as recorded, not MPI's constants. Returns
+ * 0 if the context is 0 or there is no room. */
 Slot operation_add(const Call *call, OperationKind kind, Slot context, int32_t peer, int32_t tag,
                    uint64_t bytes);
 void operation_start(Slot slot);
@@ -29,7 +29,8 @@ void operation_abandon(Slot slot);
 
 static inline bool operation_needs_status(const RecordedOperation *op)
 {
-    return (op->kind == OPERATION_RECEIVE && (op->peer == RECORDER_ANY || op->tag == RECORDER_ANY)) ||
+    return (op->kind == OPERATION_RECEIVE &&
+            (op->peer == RECORDER_ANY || op->tag == RECORDER_ANY)) ||
            (op->flags & OPERATION_CANCELLED);
 }
 

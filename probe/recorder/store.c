@@ -9,7 +9,9 @@
 Recording *recording;
 bool store_locked;
 
-enum { EARLY_THREAD_LIMIT = 1024 };
+enum {
+    EARLY_THREAD_LIMIT = 1024
+};
 static int32_t early_threads[EARLY_THREAD_LIMIT];
 static uint32_t early_thread_count;
 

@@ -28,7 +28,7 @@ static inline Slot table_take(Table *table, uint32_t *last, uint32_t capacity)
         table->first_free = table->next[slot];
         return slot;
     }
-    return *last + 1 < capacity ? (Slot)++*last : 0;
+    return *last + 1 < capacity ? (Slot)++ * last : 0;
 }
 
 /* The slot must not be linked. */

@@ -34,8 +34,10 @@ static void open_epoch(Call *call, Handle handle, Handle group, int32_t awaited_
     bool exposing = awaited_tag == WINDOW_TAG_COMPLETE;
     Slot window = begin_call(call, handle, exposing ? WAIT_NONE : WAIT_ALL);
     for (uint32_t i = 0; ours && window && i < members.peers; i++) {
-        int32_t peer = rank_in(window, (int32_t)recorder_member(members.runs, members.local_runs, i));
-        Slot slot = peer < 0 ? 0 : operation_add(call, OPERATION_RECEIVE, window, peer, awaited_tag, 0);
+        int32_t peer =
+            rank_in(window, (int32_t)recorder_member(members.runs, members.local_runs, i));
+        Slot slot =
+            peer < 0 ? 0 : operation_add(call, OPERATION_RECEIVE, window, peer, awaited_tag, 0);
         if (!slot)
             continue;
         operation_start(slot);

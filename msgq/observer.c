@@ -1,0 +1,193 @@
+#include "msgq/observer.h"
+
+#include <linux/futex.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/syscall.h>
+
+enum {
+    TRIED_TICKS = 2, /* of the 10 ms in which /proc counts processor time */
+    TRIED_ASLEEP_US = 200 * 1000,
+    LINGERING_US = 1000 * 1000,
+};
+
+struct Observer {
+    pid_t pid;
+    const Recording *recording;
+    guint64 version;
+    guint64 polls;
+    /* The rest is about the time since the version last changed. */
+    gint64 since_us;
+    guint64 ticks[RECORDER_THREADS]; /* each thread's processor time at its start */
+    gboolean tried;
+    gboolean polling;
+    guint64 sleepers; /* a digest of the other threads while all of them sleep, else 0 */
+    gboolean others_idle;
+};
+
+typedef struct {
+    char state; /* as in proc(5); 0 if the thread has gone */
+    guint64 ticks;
+} ThreadUsage;
+
+static char *read_thread_file(const Observer *observer, gint32 tid, const char *name)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/task/%d/%s", observer->pid, tid, name);
+    char *text;
+    return g_file_get_contents(path, &text, NULL, NULL) ? text : g_strdup("");
+}
+
+static ThreadUsage thread_usage(const Observer *observer, gint32 tid)
+{
+    enum {
+        STATE = 1,
+        USER_TIME = 12,
+        SYSTEM_TIME = 13
+    }; /* fields after the name */
+    g_autofree char *stat = read_thread_file(observer, tid, "stat");
+    const char *name_end = strrchr(stat, ')');
+    g_auto(GStrv) fields = g_strsplit(name_end ? name_end : "", " ", SYSTEM_TIME + 2);
+    if (g_strv_length(fields) <= SYSTEM_TIME)
+        return (ThreadUsage){0};
+    return (ThreadUsage){fields[STATE][0], g_ascii_strtoull(fields[USER_TIME], NULL, 10) +
+                                               g_ascii_strtoull(fields[SYSTEM_TIME], NULL, 10)};
+}
+
+/* As the threads of a pool do, and one that joins another. */
+static gboolean sleeps_until_woken(const Observer *observer, gint32 tid)
+{
+    enum {
+        NUMBER,
+        ADDRESS,
+        OPERATION,
+        VALUE,
+        TIMEOUT,
+        REST
+    };
+    g_autofree char *text = read_thread_file(observer, tid, "syscall");
+    g_auto(GStrv) fields = g_strsplit(text, " ", REST + 1);
+    if (g_strv_length(fields) <= REST || g_ascii_strtoll(fields[NUMBER], NULL, 10) != SYS_futex)
+        return FALSE;
+    gint32 operation = (gint32)g_ascii_strtoull(fields[OPERATION], NULL, 16) & FUTEX_CMD_MASK;
+    return (operation == FUTEX_WAIT || operation == FUTEX_WAIT_BITSET) &&
+           g_ascii_strtoull(fields[TIMEOUT], NULL, 16) == 0;
+}
+
+static gboolean is_accounted_for(const Recording *recording, gint32 tid)
+{
+    for (guint32 i = 0; i < MIN(recording->helper_count, RECORDER_HELPERS); i++) {
+        if (recording->helpers[i] == tid)
+            return TRUE;
+    }
+    for (guint32 i = 1; i <= MIN(recording->last_thread, RECORDER_THREADS - 1); i++) {
+        if (recording->threads[i].tid == tid)
+            return recording->threads[i].wait != WAIT_NONE;
+    }
+    return FALSE;
+}
+
+/* A thread may wake another that we have just seen asleep, so one pass proves nothing. Two passes
+ * with the same counts of context switches do. */
+static guint64 digest_sleepers(const Observer *observer)
+{
+    g_autofree char *folder = g_strdup_printf("/proc/%d/task", observer->pid);
+    g_autoptr(GDir) threads = g_dir_open(folder, 0, NULL);
+    guint64 digest = threads != NULL;
+    for (const char *name; threads && (name = g_dir_read_name(threads));) {
+        gint32 tid = (gint32)g_ascii_strtoll(name, NULL, 10);
+        if (is_accounted_for(observer->recording, tid))
+            continue;
+        if (thread_usage(observer, tid).state != 'S' || !sleeps_until_woken(observer, tid))
+            return 0;
+        g_autofree char *status = read_thread_file(observer, tid, "status");
+        const char *switches = strstr(status, "\nvoluntary_ctxt_switches:");
+        if (!switches)
+            return 0;
+        digest += recorder_hash((guint64)tid, g_str_hash(switches));
+    }
+    return digest;
+}
+
+static void look_at_other_threads(Observer *observer, gboolean paused)
+{
+    if (!(observer->recording->flags & (RECORDING_THREADED | RECORDING_CONCURRENT))) {
+        observer->others_idle = TRUE;
+        return;
+    }
+    guint64 sleepers = digest_sleepers(observer);
+    /* A debugger's stop disturbs sleepers, and does not change what was true before it. */
+    gboolean idle = sleepers && sleepers == observer->sleepers;
+    observer->others_idle = idle || (paused && observer->others_idle);
+    observer->sleepers = sleepers;
+}
+
+static void look_at_waiting_threads(Observer *observer, gboolean moved)
+{
+    const Recording *recording = observer->recording;
+    gboolean slept = g_get_monotonic_time() - observer->since_us >= TRIED_ASLEEP_US;
+    gboolean tried = TRUE;
+    for (guint32 i = 1; i <= MIN(recording->last_thread, RECORDER_THREADS - 1); i++) {
+        if (recording->threads[i].wait == WAIT_NONE)
+            continue;
+        ThreadUsage usage = thread_usage(observer, recording->threads[i].tid);
+        if (moved)
+            observer->ticks[i] = usage.ticks;
+        /* Some transports sleep in the kernel when they have nothing to do. */
+        tried &= usage.ticks >= observer->ticks[i] + TRIED_TICKS || (usage.state == 'S' && slept);
+    }
+    observer->tried = !moved && (observer->tried || tried);
+}
+
+Observer *observer_new(pid_t pid, GError **error)
+{
+    const Recording *recording = recording_map(pid, error);
+    if (!recording)
+        return NULL;
+    Observer *observer = g_new0(Observer, 1);
+    observer->pid = pid;
+    observer->recording = recording;
+    return observer;
+}
+
+void observer_free(Observer *observer)
+{
+    recording_unmap(observer->recording);
+    g_free(observer);
+}
+
+const Recording *observer_recording(const Observer *observer)
+{
+    return observer->recording;
+}
+
+Picture *observer_look(Observer *observer, gboolean only_if_steady)
+{
+    guint64 version = __atomic_load_n(&observer->recording->version, __ATOMIC_ACQUIRE);
+    guint64 polls = observer->recording->poll.count;
+    gboolean moved = !observer->since_us || version != observer->version;
+    gboolean paused = g_ascii_tolower(thread_usage(observer, observer->pid).state) == 't';
+    if (moved) {
+        observer->version = version;
+        observer->since_us = g_get_monotonic_time();
+        observer->sleepers = 0;
+        observer->others_idle = FALSE;
+    }
+    observer->polling = !moved && (polls != observer->polls || (paused && observer->polling));
+    observer->polls = polls;
+    look_at_waiting_threads(observer, moved);
+    if (moved && only_if_steady) {
+        Picture *nothing = g_new0(Picture, 1);
+        nothing->flags = PICTURE_TORN;
+        return nothing;
+    }
+    look_at_other_threads(observer, paused);
+
+    Picture *picture = recording_read(observer->recording, observer->polling, &version);
+    if (moved || version != observer->version)
+        return picture;
+    picture->flags |= PICTURE_STEADY | (observer->tried ? PICTURE_TRIED : 0) |
+                      (observer->others_idle ? 0 : PICTURE_OTHER_THREADS);
+    if (g_get_monotonic_time() - observer->since_us >= LINGERING_US)
+        picture->flags |= PICTURE_LINGERING;
+    return picture;
+}

@@ -1,10 +1,12 @@
 librankdbg_a_SOURCES += \
 	proto/recorder.h \
+	msgq/hints.c msgq/hints.h \
 	msgq/matching.c msgq/matching.h \
 	msgq/meetings.c msgq/meetings.h \
 	msgq/observer.c msgq/observer.h \
 	msgq/picture.c msgq/picture.h \
 	msgq/reader.c msgq/reader.h \
+	msgq/unread.c msgq/unread.h \
 	msgq/verdict.c msgq/verdict.h \
 	msgq/wait_graph.c msgq/wait_graph.h \
 	msgq/waits.c msgq/waits.h

@@ -5,3 +5,4 @@ TEST_LOG_COMPILER = $(SHELL) -c 'exec "$$0" --tap --keep-going'
 
 include tests/harness/local.mk
 include tests/tree/local.mk
+include tests/msgq/local.mk

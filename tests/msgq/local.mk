@@ -1,0 +1,2 @@
+check_PROGRAMS += tests/msgq/analysis.test
+TESTS += tests/msgq/analysis.test

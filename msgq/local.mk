@@ -10,3 +10,4 @@ librankdbg_a_SOURCES += \
 	msgq/verdict.c msgq/verdict.h \
 	msgq/wait_graph.c msgq/wait_graph.h \
 	msgq/waits.c msgq/waits.h
+EXTRA_DIST += doc/messages.md

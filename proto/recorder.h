@@ -234,7 +234,9 @@ _Static_assert(sizeof(Recording) <= 2560 << 10, "the recording is too large");
 /* Mixes `value` into `seed`. It is far from linear, so that sums of hashes tell multisets apart. */
 static inline uint64_t recorder_hash(uint64_t seed, uint64_t value)
 {
-    uint64_t mixed = (seed + value + 1) * UINT64_C(0x9e3779b97f4a7c15);
+    /* Identities are hashes of hashes, so the two arguments must not be interchangeable. */
+    uint64_t mixed =
+        (seed * UINT64_C(0xff51afd7ed558ccd) + value + 1) * UINT64_C(0x9e3779b97f4a7c15);
     mixed = (mixed ^ (mixed >> 31)) * UINT64_C(0xd6e8feb86659fd93);
     return mixed ^ (mixed >> 29);
 }

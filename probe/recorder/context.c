@@ -56,7 +56,7 @@ static uint32_t append_group(MPI_Group group, Members *members)
     library.Comm_group(library.comm_world, &everyone);
     bool ours = library.Group_translate_ranks(group, size, ranks, everyone, world) == MPI_SUCCESS;
     library.Group_free(&everyone);
-    uint64_t hash = 0;
+    uint64_t hash = (uint64_t)size;
     for (int i = 0; i < size; i++) {
         ours &= world[i] != MPI_UNDEFINED;
         hash = recorder_hash(hash, (uint64_t)world[i]);

@@ -4,6 +4,10 @@
 
 #include <curses.h>
 
+enum {
+    PATIENCE_US = 200000,
+};
+
 static Pane *(*const pane_constructors[PANE_COUNT])(void) = {
     [PANE_RESULTS] = results_pane_new,
     [PANE_SOURCE] = source_pane_new,
@@ -26,6 +30,11 @@ void display_clear(Display *display)
     command_line_clear(&display->command_line);
     rank_set_free(display->latest_stop);
     g_free(display->running);
+}
+
+gboolean display_is_waiting(const Display *display)
+{
+    return display->running && g_get_monotonic_time() - display->running_since_us > PATIENCE_US;
 }
 
 static Canvas canvas_for(const Display *display, Area area)
@@ -61,8 +70,7 @@ static void draw_command_line(const Display *display, const Session *session)
     Canvas canvas = canvas_for(display, display->layout.command_line);
     g_autofree char *prompt = view_prompt(session);
     canvas.column++;
-    if (display->running &&
-        g_get_monotonic_time() - display->running_since_us > DISPLAY_PATIENCE_US)
+    if (display_is_waiting(display))
         draw_progress(display, &canvas);
     else
         canvas_print(&canvas, display->running ? STYLE_FAINT : STYLE_PROMPT, prompt);
@@ -96,9 +104,8 @@ void display_draw(Display *display, const Session *session)
         draw_all(display, session);
     } else {
         Canvas canvas = canvas_for(display, (Area){0, 0, COLS, LINES});
-        canvas_print_paragraph(&canvas, STYLE_NOTICE,
-                               "Too small: rankdbg needs " G_STRINGIFY(
-                                   LAYOUT_MIN_COLUMNS) "x" G_STRINGIFY(LAYOUT_MIN_ROWS));
+        canvas_printf(&canvas, STYLE_NOTICE, "Too small: needs %dx%d", LAYOUT_MIN_COLUMNS,
+                      LAYOUT_MIN_ROWS);
     }
     refresh();
 }

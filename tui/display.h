@@ -4,9 +4,6 @@
 #include "tui/command_line.h"
 #include "tui/pane.h"
 
-/* A command that takes longer than this is shown as under way. */
-#define DISPLAY_PATIENCE_US 200000
-
 typedef struct {
     Theme theme;
     Layout layout; /* of the last picture */
@@ -22,6 +19,9 @@ void display_init(Display *display);
 void display_clear(Display *display);
 
 void display_draw(Display *display, const Session *session);
+
+/* Whether a command has taken long enough to be shown as under way. */
+gboolean display_is_waiting(const Display *display);
 
 void display_activate_next_pane(Display *display);
 /* Scrolls the active pane; back if `pages` is negative. */

@@ -69,14 +69,24 @@ static void interrupt(View *view)
     redraw_soon(self);
 }
 
-static void give_command(Screen *self, char *line)
+static void give_command(Screen *self, const char *line)
 {
     if (self->display.active == PANE_HELP)
         self->display.active = PANE_RESULTS;
-    if (*line && *line != '#')
-        g_queue_push_tail(&self->commands, line);
-    else
-        g_free(line);
+    /* These two would otherwise wait for ever behind a `continue` of a job that hangs. */
+    gboolean waiting = display_is_waiting(&self->display);
+    if (waiting && (g_str_equal(line, "quit") || g_str_equal(line, "q")))
+        session_quit(self->session);
+    else if (waiting && g_str_equal(line, "interrupt"))
+        session_interrupt(self->session);
+    else if (*line && *line != '#')
+        g_queue_push_tail(&self->commands, g_strdup(line));
+}
+
+static void submit(Screen *self)
+{
+    g_autofree char *line = command_line_submit(&self->display.command_line);
+    give_command(self, line);
 }
 
 static void press(Screen *self, Key key)
@@ -85,7 +95,7 @@ static void press(Screen *self, Key key)
     const KeyBinding *binding = key_binding_find(key);
     switch (binding ? binding->action : ACTION_EDIT) {
     case ACTION_RUN:
-        give_command(self, g_strdup(binding->command));
+        give_command(self, binding->command);
         break;
     case ACTION_PROPOSE:
         command_line_set(&display->command_line, binding->command);
@@ -95,7 +105,7 @@ static void press(Screen *self, Key key)
         session_interrupt(self->session);
         break;
     case ACTION_SUBMIT:
-        give_command(self, command_line_submit(&display->command_line));
+        submit(self);
         break;
     case ACTION_COMPLETE:
         self->wants_completion = !display->running && self->commands.length == 0;
@@ -123,7 +133,7 @@ static void press(Screen *self, Key key)
         break;
     case ACTION_EDIT:
         if (key == KEY_WITH_CONTROL('D') && display->command_line.text->len == 0)
-            give_command(self, g_strdup("quit"));
+            give_command(self, "quit");
         else
             command_line_edit(&display->command_line, key);
         break;

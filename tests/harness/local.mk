@@ -11,7 +11,8 @@ tests_harness_libharness_a_SOURCES = \
 	tests/harness/process.c tests/harness/process.h \
 	tests/harness/program.c \
 	tests/harness/supervisor.c tests/harness/supervisor.h \
-	tests/harness/test.c tests/harness/test.h
+	tests/harness/test.c tests/harness/test.h \
+	tests/harness/tmux.c tests/harness/tmux.h
 tests_harness_libharness_a_CPPFLAGS = $(AM_CPPFLAGS) \
 	-DTOP_SOURCE_DIR='"$(abs_top_srcdir)"' -DTOP_BUILD_DIR='"$(abs_top_builddir)"' \
 	-DPROGRAM_CACHE_DIR='"$(abs_top_builddir)/$(program_cache)"'

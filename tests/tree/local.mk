@@ -6,4 +6,5 @@ tests_tree_overlay_test_SOURCES = tests/tree/overlay.c $(tree_simulation)
 tests_tree_simulated_agent_SOURCES = tests/tree/simulated_agent.c $(tree_simulation)
 
 check_PROGRAMS += tests/tree/cluster.test
+TESTS += tests/tree/cluster.test
 tests_tree_cluster_test_LDADD = $(harness_libs)

@@ -8,3 +8,4 @@ include tests/tree/local.mk
 include tests/msgq/local.mk
 # include tests/cli/local.mk
 # include tests/tui/local.mk
+include tests/launch/local.mk

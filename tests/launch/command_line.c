@@ -1,0 +1,44 @@
+#include "mpir/command_line.h"
+#include "mpir/output_parser.h"
+
+#define TAGGED "mpiexec -prepend-pattern " OUTPUT_HYDRA_TAG
+
+static void assert_tagged_as(const char *typed, const char *expected)
+{
+    g_auto(GStrv) argv = g_strsplit(typed, " ", -1);
+    CommandLine line = {.launcher = LAUNCHER_HYDRA};
+    g_auto(GStrv) tagged = command_line_with_hydra_tags(argv, &line);
+    g_autofree char *text = g_strjoinv(" ", tagged);
+    g_assert_cmpstr(text, ==, expected);
+}
+
+static void the_users_own_prefix_follows_ours(void)
+{
+    assert_tagged_as("mpiexec -n 2 -l app", TAGGED "[%r]  -n 2 app");
+    assert_tagged_as("mpiexec -genvnone --prepend-pattern %h: app", TAGGED "%h: -genvnone app");
+    assert_tagged_as("mpiexec a : -prepend-pattern=x b", TAGGED "x a : b");
+}
+
+static void values_and_program_arguments_are_no_options(void)
+{
+    assert_tagged_as("mpiexec -n 2 ls -l", TAGGED " -n 2 ls -l");
+    assert_tagged_as("mpiexec -genv FLAGS -l app", TAGGED " -genv FLAGS -l app");
+    assert_tagged_as("mpiexec -genv A=1 app -l", TAGGED " -genv A=1 app -l");
+}
+
+static void an_unfinished_line_is_left_to_the_launcher(void)
+{
+    assert_tagged_as("mpiexec -genv A", TAGGED " -genv A");
+    assert_tagged_as("mpiexec -prepend-pattern", TAGGED " -prepend-pattern");
+}
+
+#define ADD(func) g_test_add_func("/command-line/" #func, func)
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    ADD(the_users_own_prefix_follows_ours);
+    ADD(values_and_program_arguments_are_no_options);
+    ADD(an_unfinished_line_is_left_to_the_launcher);
+    return g_test_run();
+}

@@ -104,10 +104,10 @@ static void on_ranks_caught(const GArray *ranks, ArrivalPlace place, gboolean su
 {
     Job *job = data;
     g_autoptr(GError) error = NULL;
-    /* With no rank to wait for, the launcher goes on, and tells in its own words what happened. */
-    if (ranks->len == 0)
+    /* If a rank has ended already, the launcher goes on and tells what happened. */
+    if (ranks->len == 0 || ranks->len < g_array_index(ranks, RankProcess, 0).place.job_size)
         g_clear_pointer(&job->starter, mpir_starter_free);
-    else if (!hand_to_agent(job, ranks, place, suspended, &error))
+    if (ranks->len > 0 && !hand_to_agent(job, ranks, place, suspended, &error))
         report_failure(error, job);
 }
 
@@ -116,9 +116,10 @@ static void on_mpir_breakpoint(gpointer data)
     Job *job = data;
     g_autoptr(GError) error = NULL;
     g_autoptr(ProcTable) table = proc_table_read(keeper_launcher(job->keeper), &error);
-    if (table && table->local->len == 0)
-        error_set(&error, "No rank runs on this host. Ranks on other hosts need the probe: leave "
-                          "out --no-recorder, and link MPI dynamically.");
+    if (table && table->local->len < table->job_size)
+        error_set(&error,
+                  "Some ranks run on other hosts, which only the probe can reach. Leave out "
+                  "--no-recorder, and link MPI dynamically.");
     if (error)
         report_failure(error, job);
     else if (!job->catcher)

@@ -247,14 +247,19 @@ void job_ranks_attached(Job *job)
     stop_catching(job);
 }
 
+void job_expect_end(Job *job)
+{
+    if (job->output)
+        job_output_mute_launcher(job->output);
+}
+
 void job_end(Job *job)
 {
     if (!job->keeper)
         return;
     stop_catching(job);
 
-    /* The launcher would now report that its ranks were killed, which is no news. */
-    job_output_mute_launcher(job->output);
+    job_expect_end(job);
     keeper_end_job(job->keeper);
     while (!keeper_wait_for_end(job->keeper, DRAIN_INTERVAL_MS))
         job_output_drain(job->output);

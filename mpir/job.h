@@ -50,6 +50,8 @@ RankSet *job_unreachable_ranks(const Job *job);
 /* Every rank is under a gdb: a launcher held at MPIR_Breakpoint goes on. */
 void job_ranks_attached(Job *job);
 
+/* The agents are about to kill the ranks. What the launcher then says of that is dropped. */
+void job_expect_end(Job *job);
 /* Ends a launched job and all that it started, and returns when they are gone. Call it after the
  * agents have killed their ranks; the launcher is given the chance to clean up. */
 void job_end(Job *job);

@@ -42,7 +42,7 @@ static void a_program_without_mpi(Test *test)
 static void a_launcher_that_fails(Test *test)
 {
     assert_refused(test, launching(test, "", "--no-such-option true"), OWN_FAILURE,
-                   "*no-such-option*launcher*");
+                   "*launcher failed with status*without rankdbg*");
 }
 
 static void a_missing_gdb(Test *test)

@@ -16,7 +16,12 @@ static void assert_runs_to_its_end(Debugger *debugger, const char *ranks)
     assert_groups(debugger_ok(debugger, "ranks"), states);
 }
 
-/* Without the values that differ from one run of the same job to the next. */
+static int compare_lines(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* Sorted, and without the values that differ from one run of the same job to the next. */
 static const char *read_surroundings(Test *test)
 {
     g_autoptr(GRegex) changing =
@@ -25,7 +30,10 @@ static const char *read_surroundings(Test *test)
                     G_REGEX_MULTILINE, 0, NULL);
     const char *seen = test_read_file(test, "work/seen.1");
     g_assert_cmpint(g_remove("work/seen.1"), ==, 0);
-    return test_own(test, g_regex_replace_literal(changing, seen, -1, 0, "", 0, NULL), g_free);
+    g_autofree char *constant = g_regex_replace_literal(changing, seen, -1, 0, "", 0, NULL);
+    g_auto(GStrv) lines = g_strsplit(constant, "\n", -1);
+    qsort(lines, g_strv_length(lines), sizeof *lines, compare_lines);
+    return test_own(test, g_strjoinv("\n", lines), g_free);
 }
 
 static void assert_same_surroundings(Test *test, const char *before_program)
@@ -35,7 +43,7 @@ static void assert_same_surroundings(Test *test, const char *before_program)
                                    before_program, test_program(test, "surroundings.c", ""));
     g_assert_cmpint(process_run(test, "'%s' %s", test->mpiexec, line).status, ==, 0);
     const char *alone = read_surroundings(test);
-    assert_like(alone, "folder */work\n*argument 1 <two words>\nargument 2 <>\n*");
+    assert_like(alone, "*argument 1 <two words>\nargument 2 <>\n*folder */work\n*");
 
     Debugger *debugger = run_line(test, "", line);
     assert_json(debugger_ok(debugger, "ranks"), "found_by", "probe");

@@ -122,9 +122,9 @@ static void append_parting(GString *text, const Matching *matching, const Meetin
 }
 
 static char *describe_laggard(const Matching *matching, const Meeting *meeting,
-                              const RankSet *culprits)
+                              const RankSet *suspects)
 {
-    RANK_SET_FOREACH(rank, culprits) {
+    RANK_SET_FOREACH(rank, suspects) {
         const Picture *picture = matching->pictures[rank];
         const RecordedContext *own =
             picture ? picture_context(picture, meeting->context->id) : NULL;
@@ -142,13 +142,26 @@ static char *describe_laggard(const Matching *matching, const Meeting *meeting,
     return NULL;
 }
 
+/* Ranks on a cycle that passes through no member of the meeting miss it only as a consequence. */
+static RankSet *find_suspects(const Waits *waits, const Meeting *meeting)
+{
+    RankSet *suspects = rank_set_copy(waits->absent);
+    if (meeting->variants->len == 0)
+        return suspects;
+    const RankSet *arrived = g_array_index(meeting->variants, Variant, 0).ranks;
+    g_autoptr(RankSet) shared = rank_set_intersection(waits->cycle, arrived);
+    if (!rank_set_is_empty(shared))
+        rank_set_unite(suspects, waits->cycle);
+    return suspects;
+}
+
 static void hint_at_collectives(const Matching *matching, const Waits *waits, GPtrArray *hints)
 {
-    g_autoptr(RankSet) culprits = waits_culprits(waits);
     for (guint i = 0; i < MIN(waits->meetings->len, HINT_LIMIT); i++) {
         const Meeting *meeting = waits->meetings->pdata[i];
+        g_autoptr(RankSet) suspects = find_suspects(waits, meeting);
         char *hint = meeting->variants->len > 1 ? describe_mismatch(matching, meeting)
-                                                : describe_laggard(matching, meeting, culprits);
+                                                : describe_laggard(matching, meeting, suspects);
         if (hint)
             g_ptr_array_add(hints, hint);
     }

@@ -157,9 +157,8 @@ static void find_components(WaitGraph *graph, guint32 actors)
     g_free(search.open);
 }
 
-/* What a node would miss if all outside its component were released. One that waits for nothing is
- * no cycle that could be mended, so it is no way out of a choice either. */
-static guint32 missing_within_component(const WaitGraph *graph, const Node *node)
+/* What a node would miss if all outside its component that can be mended were released. */
+static guint32 missing_within_component(const WaitGraph *graph, const Node *node, gboolean for_ever)
 {
     guint32 inside = 0;
     gboolean way_out = FALSE;
@@ -168,12 +167,12 @@ static guint32 missing_within_component(const WaitGraph *graph, const Node *node
         if (awaited->component == node->component)
             inside++;
         else
-            way_out |= awaited->first_out != NO_EDGE;
+            way_out |= !for_ever || awaited->first_out != NO_EDGE;
     }
     return node->need == NEEDS_ALL ? inside : inside > 0 && !way_out;
 }
 
-void wait_graph_solve(WaitGraph *graph, guint32 actors)
+void wait_graph_solve(WaitGraph *graph, guint32 actors, gboolean for_ever)
 {
     release(graph, FALSE);
     for (WaitNode node = 0; node < graph->nodes->len; node++)
@@ -182,7 +181,7 @@ void wait_graph_solve(WaitGraph *graph, guint32 actors)
     find_components(graph, actors);
     for (WaitNode index = 0; index < graph->nodes->len; index++) {
         Node *node = NODE(graph, index);
-        node->missing = node->order ? missing_within_component(graph, node) : 0;
+        node->missing = node->order ? missing_within_component(graph, node, for_ever) : 0;
     }
     release(graph, TRUE);
 }

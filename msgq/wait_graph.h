@@ -20,8 +20,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WaitGraph, wait_graph_free)
 WaitNode wait_graph_add(WaitGraph *graph, WaitNeed need);
 void wait_graph_link(WaitGraph *graph, WaitNode waiter, WaitNode awaited);
 
-/* Call it once, when the graph is whole. The nodes below `actors` stand for ranks. */
-void wait_graph_solve(WaitGraph *graph, guint32 actors);
+/* Call it once, when the graph is whole. The nodes below `actors` stand for ranks. With
+ * `for_ever`, one that is stuck without waiting for anything is beyond mending. */
+void wait_graph_solve(WaitGraph *graph, guint32 actors, gboolean for_ever);
 
 gboolean wait_graph_is_stuck(const WaitGraph *graph, WaitNode node);
 /* Whether it is stuck, and a stuck actor waits for it, directly or not. */

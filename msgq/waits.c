@@ -236,7 +236,7 @@ Waits *waits_new(const Matching *matching, const guint8 *roles, Rigour rigour)
     Waits *waits = g_new(Waits, 1);
     *waits = (Waits){rank_set_new(), rank_set_new(), rank_set_new(), rank_set_new(),
                      meetings_close(builder.meetings)};
-    wait_graph_solve(graph, matching->size);
+    wait_graph_solve(graph, matching->size, rigour == RIGOUR_PROOF);
     blame_ranks(waits, &builder);
     blame_meetings(waits, &builder);
     return waits;

@@ -158,7 +158,7 @@ static void the_graph_agrees_with_repeated_release(void)
             if (any >> i % NODES & 1 ? met != 0 : met == awaited[i % NODES])
                 released |= 1U << i % NODES;
         }
-        wait_graph_solve(graph, NODES);
+        wait_graph_solve(graph, NODES, round % 2);
         gboolean has_cause = released == (1U << NODES) - 1;
         for (guint node = 0; node < NODES; node++) {
             gboolean stuck = !(released >> node & 1);

@@ -163,9 +163,8 @@ static void forking_or_executing_before_mpi_init_is_no_end(Test *test)
     const char *program = test_program(test, "early.c", "");
     Debugger *debugger =
         run_line(test, "", test_printf(test, "-n 1 %s fork : -n 1 %s exec", program, program));
-    debugger_ok(debugger, "break early.c:%d", test_line("early.c", "SURVIVED"));
-    debugger_ok(debugger, "continue");
     assert_stopped_at(debugger, "0-1", "early.c", "SURVIVED");
+    assert_runs_to_its_end(debugger, "0-1");
 }
 
 static void no_recorder_finds_the_program_under_its_wrapper(Test *test)

@@ -1,0 +1,303 @@
+#include "frontend/messages/explanation.h"
+
+#include "frontend/messages/fields.h"
+#include "frontend/messages/folding.h"
+#include "msgq/hints.h"
+#include "msgq/verdict.h"
+
+#include <stdlib.h>
+
+/* A Waitall may have thousands of operations, and a few show what is wrong. */
+enum {
+    OPERATIONS_SHOWN = 8
+};
+
+char *explanation_name_ranks(const RankSet *ranks)
+{
+    guint32 first = rank_set_next(ranks, 0);
+    if (rank_set_count(ranks) == 2)
+        return g_strdup_printf("ranks %u and %u", first, rank_set_next(ranks, first + 1));
+    g_autofree char *set = rank_set_format(ranks);
+    return g_strconcat(rank_set_count(ranks) == 1 ? "rank " : "ranks ", set, NULL);
+}
+
+static json_t *describe_thread(const Picture *picture, const RecordedThread *thread)
+{
+    json_t *wait = json_pack("{ss}", "call", recorder_call_names[thread->call]);
+    field_set_line(wait, line_of_site(picture->lines, thread->site));
+    if (thread->wait == WAIT_POLL)
+        json_object_set_new(wait, "polling", json_true());
+    return wait;
+}
+
+static json_t *describe_wait(const Survey *survey, guint32 rank, const RecordedOperation *op)
+{
+    const Picture *picture = survey->pictures[rank];
+    const RecordedThread *thread = &picture->threads[op->waiter - 1];
+    const RecordedContext *context = &picture->contexts[op->context];
+    json_t *wait = describe_thread(picture, thread);
+    json_object_set_new(wait, "operation", json_string(operation_name(op->kind)));
+    if (op->kind == OPERATION_COLLECTIVE)
+        field_set_number(wait, "root", op->peer);
+    else if (op->peer == RECORDER_ANY)
+        field_set_number(wait, "peer", RECORDER_ANY);
+    else
+        field_set_number(wait, "peer", picture_peer(rank, op->peer, survey->size));
+    if (context->kind != CONTEXT_WINDOW)
+        field_set_number(wait, "tag", op->tag);
+    field_set_comm(wait, context);
+    if (op->call != thread->call) {
+        json_t *origin = json_pack("{ss}", "call", recorder_call_names[op->call]);
+        field_set_line(origin, line_of_site(picture->lines, op->site));
+        json_object_set_new(wait, "begun_by", origin);
+    }
+    return wait;
+}
+
+static guint add_operations(const Survey *survey, guint32 rank, guint32 waiter, gboolean matched,
+                            json_t *waits)
+{
+    const Picture *picture = survey->pictures[rank];
+    guint count = 0;
+    for (gsize i = 0; i < picture->operation_count && count < OPERATIONS_SHOWN; i++) {
+        const RecordedOperation *op = &picture->operations[i];
+        if (op->waiter != waiter ||
+            (matching_fate(survey->matching, rank, op) >= FATE_MATCHED) != matched)
+            continue;
+        json_array_append_new(waits, describe_wait(survey, rank, op));
+        count++;
+    }
+    return count;
+}
+
+void explanation_add_waits(const Survey *survey, guint32 rank, json_t *waits)
+{
+    const Picture *picture = survey->pictures[rank];
+    for (guint32 i = 0; picture && i < picture->thread_count; i++) {
+        if (!add_operations(survey, rank, i + 1, FALSE, waits) &&
+            !add_operations(survey, rank, i + 1, TRUE, waits))
+            json_array_append_new(waits, describe_thread(picture, &picture->threads[i]));
+    }
+}
+
+/* Ranks with equal waits share an element. */
+static void append_waits(const Survey *survey, const RankSet *ranks, gboolean culprit, json_t *all)
+{
+    g_autoptr(GHashTable) sets = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
+    g_autoptr(GPtrArray) order = g_ptr_array_new_with_free_func((GDestroyNotify)rank_set_free);
+    size_t first = json_array_size(all);
+    RANK_SET_FOREACH(rank, ranks) {
+        json_t *own = json_array();
+        explanation_add_waits(survey, rank, own);
+        size_t index;
+        json_t *wait;
+        json_array_foreach(own, index, wait) {
+            char *key = json_dumps(wait, JSON_COMPACT);
+            RankSet *set = g_hash_table_lookup(sets, key);
+            if (!set) {
+                set = rank_set_new();
+                g_ptr_array_add(order, set);
+                json_array_append(all, wait);
+            }
+            g_hash_table_insert(sets, key, set);
+            rank_set_add(set, rank);
+        }
+        json_decref(own);
+    }
+    for (guint i = 0; i < order->len; i++) {
+        json_object_set_new(json_array_get(all, first + i), "ranks", result_ranks(order->pdata[i]));
+        json_object_set_new(json_array_get(all, first + i), "culprit", json_boolean(culprit));
+    }
+}
+
+static void append_clause(GString *summary, const RankSet *ranks, const char *of_one,
+                          const char *of_several)
+{
+    if (rank_set_is_empty(ranks))
+        return;
+    g_autofree char *names = explanation_name_ranks(ranks);
+    g_string_append_printf(summary, "%s%s %s", summary->len ? "; " : "", names,
+                           rank_set_count(ranks) == 1 ? of_one : of_several);
+}
+
+/* Takes the ranks of `kind` out of `rest`. */
+static void append_absent(GString *summary, RankSet *rest, const RankSet *kind, const char *of_one,
+                          const char *of_several)
+{
+    g_autoptr(RankSet) ranks = rank_set_intersection(rest, kind);
+    append_clause(summary, ranks, of_one, of_several);
+    rank_set_subtract(rest, kind);
+}
+
+static RankSet *ranks_in_wait(const Survey *survey, WaitKind wait)
+{
+    RankSet *ranks = rank_set_new();
+    for (guint32 rank = 0; rank < survey->size; rank++) {
+        if (picture_has_wait(survey->pictures[rank], wait))
+            rank_set_add(ranks, rank);
+    }
+    return ranks;
+}
+
+static void summarise(const Survey *survey, const Waits *waits, GString *summary)
+{
+    append_clause(summary, waits->cycle, "waits for itself", "wait for each other");
+    append_clause(summary, waits->minority, "makes a collective call that differs from the others'",
+                  "make collective calls that differ");
+    g_autoptr(RankSet) rest = rank_set_copy(waits->absent);
+    g_autoptr(RankSet) finalized = survey_ranks_with(survey, RECORDING_FINALIZED);
+    g_autoptr(RankSet) unmodelled = ranks_in_wait(survey, WAIT_UNKNOWN);
+    append_absent(summary, rest, finalized, "has called MPI_Finalize, but is waited for",
+                  "have called MPI_Finalize, but are waited for");
+    append_absent(summary, rest, survey->ended, "has exited, but is waited for",
+                  "have exited, but are waited for");
+    append_absent(summary, rest, survey->stopped, "is stopped, and is waited for",
+                  "are stopped, and are waited for");
+    append_absent(summary, rest, unmodelled, "is waited for", "are waited for");
+    append_clause(summary, rest, "is busy outside MPI, and is waited for",
+                  "are busy outside MPI, and are waited for");
+}
+
+static void note_why_unproved(const Survey *survey, const RankSet *waiting, json_t *result)
+{
+    g_autoptr(RankSet) polling = ranks_in_wait(survey, WAIT_POLL);
+    g_autoptr(RankSet) unmodelled = ranks_in_wait(survey, WAIT_UNKNOWN);
+    g_autoptr(RankSet) threaded = survey_ranks_with(survey, PICTURE_OTHER_THREADS);
+    g_autoptr(RankSet) tried = survey_ranks_with(survey, PICTURE_TRIED);
+    g_autoptr(RankSet) untried = rank_set_difference(waiting, tried);
+    rank_set_intersect(threaded, waiting);
+    rank_set_intersect(untried, survey->stopped);
+    notes_add(result, polling, "No proof: a rank that polls may give up.");
+    notes_add(result, unmodelled, "No proof: the recorder does not know what that call waits for.");
+    notes_add(result, threaded, "No proof: another thread could still call MPI.");
+    notes_add(result, untried, "No proof while stopped: the call may end by itself. Try continue.");
+}
+
+static void add_hints(const Survey *survey, const Waits *waits, json_t *result)
+{
+    g_autoptr(GPtrArray) hints = hints_find(survey->matching, waits);
+    for (guint i = 0; i < hints->len; i++)
+        json_array_append_new(json_object_get(result, "hints"), json_string(hints->pdata[i]));
+}
+
+/* Whether no rank is making MPI calls, and one is inside of one. */
+static gboolean stands_still_in_mpi(const Survey *survey)
+{
+    gboolean in_mpi = FALSE;
+    for (guint32 rank = 0; rank < survey->size; rank++) {
+        const Picture *picture = survey->pictures[rank];
+        if (!picture || !(picture->flags & PICTURE_STEADY))
+            return FALSE;
+        in_mpi |= picture->thread_count > 0 && !rank_set_contains(survey->stopped, rank) &&
+                  !(picture->flags & RECORDING_FINALIZED);
+    }
+    return in_mpi;
+}
+
+/* Returns the verdict. */
+static const char *judge(const Survey *survey, RankSet *culprits, GString *summary, json_t *result)
+{
+    g_autoptr(Waits) proved = verdict_deadlocked(survey->matching, survey->ended);
+    gboolean deadlock = !rank_set_is_empty(proved->stuck);
+    g_autoptr(Waits) likely = deadlock ? NULL : verdict_stalled(survey->matching, survey->ended);
+    const Waits *waits = deadlock ? proved : likely;
+    g_autoptr(RankSet) blamed = waits_culprits(waits);
+    rank_set_unite(culprits, blamed);
+    summarise(survey, waits, summary);
+    add_hints(survey, waits, result);
+    if (deadlock)
+        return "deadlock";
+
+    if (rank_set_is_empty(waits->stuck) && !stands_still_in_mpi(survey)) {
+        g_string_assign(summary, "no rank waits for one that stands still");
+        return "running";
+    }
+    if (summary->len == 0)
+        g_string_assign(summary, "no MPI call has ended lately, though those below may yet");
+    note_why_unproved(survey, waits->cycle, result);
+    return "stalled";
+}
+
+void explanation_fill(const Survey *survey, const RankSet *crashed, json_t *result)
+{
+    survey_describe(survey, result);
+    json_object_set_new(result, "hints", json_array());
+    json_object_set_new(result, "findings", json_array());
+    g_autoptr(RankSet) culprits = rank_set_copy(crashed);
+    g_autoptr(GString) summary = g_string_new(NULL);
+    const char *verdict = "crashed";
+    if (!rank_set_is_empty(crashed)) {
+        append_clause(summary, crashed, "has failed", "have failed");
+    } else if (rank_set_count(survey->ended) == survey->size) {
+        verdict = "finished";
+        g_string_assign(summary, "every rank has exited");
+    } else {
+        verdict = judge(survey, culprits, summary, result);
+    }
+    json_object_set_new(result, "verdict", json_string(verdict));
+    json_object_set_new(result, "summary", json_string(summary->str));
+    json_object_set_new(result, "culprits", result_ranks(culprits));
+
+    json_t *waits = json_array();
+    g_autoptr(RankSet) others = survey_ranks_with(survey, PICTURE_STEADY);
+    rank_set_subtract(others, culprits);
+    rank_set_subtract(others, survey->ended);
+    rank_set_subtract(culprits, survey->ended);
+    append_waits(survey, culprits, TRUE, waits);
+    append_waits(survey, others, FALSE, waits);
+    json_object_set_new(result, "waits", waits);
+}
+
+static void fold_wait(Folding *folding, json_t *wait, const char *verb, gint64 size)
+{
+    g_autoptr(GString) before =
+        g_string_new(json_object_get(wait, "polling") ? "polls with " : verb);
+    g_autoptr(GString) after = g_string_new(NULL);
+    g_string_append(before, result_text(wait, "call"));
+    json_t *origin = json_object_get(wait, "begun_by");
+    if (origin)
+        g_string_append_printf(before, " for %s", result_text(origin, "call"));
+    if (json_object_get(wait, "peer"))
+        g_string_append_printf(before, " %s ",
+                               operation_preposition(result_text(wait, "operation")));
+    field_append_envelope(after, wait);
+
+    g_autofree char *line = field_format_line(wait);
+    g_autofree char *begun = origin ? field_format_line(origin) : NULL;
+    g_autofree char *where =
+        origin ? g_strdup_printf("%s, begun at %s", line, begun) : g_strdup(line);
+    g_autoptr(RankSet) ranks = rank_set_parse(result_text(wait, "ranks"), (guint32)size, NULL);
+    RANK_SET_FOREACH(rank, ranks) {
+        folding_add(
+            folding, rank,
+            (FoldedLine){before->str, after->str, where, field_number(wait, "peer"), rank, size});
+    }
+}
+
+static void render_waits(json_t *result, gboolean culprits, GString *text)
+{
+    g_autoptr(Folding) folding = folding_new();
+    size_t index;
+    json_t *wait;
+    json_array_foreach(json_object_get(result, "waits"), index, wait) {
+        if (json_is_true(json_object_get(wait, "culprit")) == culprits)
+            fold_wait(folding, wait, culprits ? "" : "waiting in ", field_number(result, "size"));
+    }
+    folding_render(folding, culprits ? "  " : "", text);
+}
+
+void explanation_render(json_t *result, GString *text)
+{
+    const char *verdict = result_text(result, "verdict");
+    if (!*verdict)
+        return;
+    g_string_append_printf(text, "%c%s: %s.\n", g_ascii_toupper(*verdict), verdict + 1,
+                           result_text(result, "summary"));
+    render_waits(result, TRUE, text);
+    size_t index;
+    json_t *hint;
+    json_array_foreach(json_object_get(result, "hints"), index, hint)
+        g_string_append_printf(text, "  %s\n", json_string_value(hint));
+    render_waits(result, FALSE, text);
+    notes_render(result, text);
+}

@@ -1,0 +1,125 @@
+#include "frontend/messages/folding.h"
+
+#include "proto/recorder.h"
+
+/* Fewer ranks than this are clearer with their peers spelled out. */
+enum {
+    RELATIVE_FROM = 3
+};
+
+typedef struct {
+    char *text;
+    char *where;
+    RankSet *candidates; /* the ranks that this line is true of */
+    guint candidate_count;
+} Wording;
+
+typedef struct {
+    guint32 rank;
+    Wording *absolute, *relative;
+} Item;
+
+struct Folding {
+    GHashTable *wordings; /* by text and where */
+    GArray *items;
+};
+
+static void free_wording(gpointer data)
+{
+    Wording *wording = data;
+    g_free(wording->text);
+    g_free(wording->where);
+    rank_set_free(wording->candidates);
+    g_free(wording);
+}
+
+Folding *folding_new(void)
+{
+    Folding *folding = g_new(Folding, 1);
+    folding->wordings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_wording);
+    folding->items = g_array_new(FALSE, FALSE, sizeof(Item));
+    return folding;
+}
+
+void folding_free(Folding *folding)
+{
+    g_hash_table_unref(folding->wordings);
+    g_array_unref(folding->items);
+    g_free(folding);
+}
+
+char *folding_format_offset(gint64 offset, gint64 size)
+{
+    offset = (offset % size + size) % size;
+    if (offset == 0)
+        return g_strdup("itself");
+    return g_strdup_printf("rank%+" G_GINT64_FORMAT, offset > size / 2 ? offset - size : offset);
+}
+
+static Wording *add_wording(Folding *folding, guint32 rank, const FoldedLine *line,
+                            const char *peer)
+{
+    g_autofree char *text = g_strconcat(line->before, peer, line->after, NULL);
+    g_autofree char *key = g_strconcat(text, "\n", line->where, NULL);
+    Wording *wording = g_hash_table_lookup(folding->wordings, key);
+    if (!wording) {
+        wording = g_new(Wording, 1);
+        *wording = (Wording){g_steal_pointer(&text), g_strdup(line->where), rank_set_new(), 0};
+        g_hash_table_insert(folding->wordings, g_steal_pointer(&key), wording);
+    }
+    wording->candidate_count += !rank_set_contains(wording->candidates, rank);
+    rank_set_add(wording->candidates, rank);
+    return wording;
+}
+
+void folding_add(Folding *folding, guint32 rank, FoldedLine line)
+{
+    Item item = {.rank = rank};
+    if (line.peer < 0) {
+        item.absolute =
+            add_wording(folding, rank, &line, line.peer == RECORDER_ANY ? "any rank" : "");
+    } else {
+        g_autofree char *absolute = g_strdup_printf("%" G_GINT64_FORMAT, line.peer);
+        g_autofree char *relative = folding_format_offset(line.peer - line.self, MAX(line.size, 1));
+        item.absolute = add_wording(folding, rank, &line, absolute);
+        item.relative = add_wording(folding, rank, &line, relative);
+    }
+    g_array_append_val(folding->items, item);
+}
+
+static Wording *choose(const Item *item)
+{
+    gboolean relative = item->relative && item->relative->candidate_count >= RELATIVE_FROM &&
+                        item->relative->candidate_count > item->absolute->candidate_count;
+    return relative ? item->relative : item->absolute;
+}
+
+void folding_render(const Folding *folding, const char *indent, GString *text)
+{
+    g_autoptr(GPtrArray) order = g_ptr_array_new();
+    g_autoptr(GHashTable) ranks =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)rank_set_free);
+    for (guint i = 0; i < folding->items->len; i++) {
+        const Item *item = &g_array_index(folding->items, Item, i);
+        if (!g_hash_table_contains(ranks, choose(item))) {
+            g_hash_table_insert(ranks, choose(item), rank_set_new());
+            g_ptr_array_add(order, choose(item));
+        }
+        rank_set_add(g_hash_table_lookup(ranks, choose(item)), item->rank);
+    }
+
+    g_autoptr(GPtrArray) starts = g_ptr_array_new_with_free_func(g_free);
+    glong width = 0;
+    for (guint i = 0; i < order->len; i++) {
+        g_autofree char *set = rank_set_format(g_hash_table_lookup(ranks, order->pdata[i]));
+        g_ptr_array_add(starts,
+                        g_strdup_printf("[%s] %s", set, ((Wording *)order->pdata[i])->text));
+        width = MAX(width, g_utf8_strlen(starts->pdata[i], -1));
+    }
+    for (guint i = 0; i < order->len; i++) {
+        const char *start = starts->pdata[i];
+        const char *where = ((Wording *)order->pdata[i])->where;
+        int gap = *where ? (int)(width - g_utf8_strlen(start, -1)) + 3 : 0;
+        g_string_append_printf(text, "%s%s%*s%s\n", indent, start, gap, "", where);
+    }
+}

@@ -1,0 +1,16 @@
+/* The recorder's answer to whether the ranks that a command waits for can get anywhere. It takes
+ * two checks, some time apart, to see anything. */
+#pragma once
+
+#include "frontend/session.h"
+
+typedef enum {
+    HOLDUP_NONE,  /* one of them can */
+    HOLDUP_FOUND, /* none can: `result` has "deadlock", or "blocked" as frontend/blocked.h describes
+                     it */
+    HOLDUP_UNKNOWN, /* the recorder cannot tell */
+} Holdup;
+
+/* A proved deadlock is announced as a notice, and put in `result` as "deadlock", if that is not
+ * there yet. */
+Holdup holdups_check(Session *session, const RankSet *running, json_t *result);

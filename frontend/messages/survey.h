@@ -1,0 +1,37 @@
+/* The pictures of all of a job's ranks, from one round of asking. */
+#pragma once
+
+#include "frontend/session.h"
+#include "msgq/matching.h"
+
+typedef struct {
+    guint32 size;
+    const Picture **pictures; /* by rank; NULL where there is none */
+    Matching *matching;
+    RankSet *ended; /* as they were before the round */
+    RankSet *stopped;
+    RankSet *unrecorded; /* those without a picture */
+    Answer *answer;
+    GPtrArray *distinct; /* owns the pictures */
+} Survey;
+
+typedef enum {
+    SURVEY_BRIEF, /* only ranks that have not moved since the last round, and no lines */
+    SURVEY_FULL,
+} SurveyDepth;
+
+Survey *survey_take(Session *session, SurveyDepth depth, GError **error);
+void survey_free(Survey *survey);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Survey, survey_free)
+
+/* Fails if no rank has a recorder. `unknown` says what cannot be known then. */
+gboolean survey_require_recorder(const Answer *answer, const char *unknown, GError **error);
+
+/* The ranks whose pictures have any of these flags. The caller frees it. */
+RankSet *survey_ranks_with(const Survey *survey, guint32 flags);
+
+/* Sets "source", and "notes" to what the survey could not know. */
+void survey_describe(const Survey *survey, json_t *result);
+/* Adds "[RANKS] TEXT" to the notes, unless the set is empty. */
+void notes_add(json_t *result, const RankSet *ranks, const char *text);
+void notes_render(json_t *result, GString *text);

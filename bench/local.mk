@@ -15,3 +15,4 @@ EXTRA_DIST += bench/subject.c
 .PHONY: bench
 bench: all bench/speed
 	bench/speed --keep-going $(BENCH_RANKS)
+EXTRA_DIST += bench/call_cost.c

@@ -70,7 +70,8 @@ static gboolean context_is_valid(const Picture *picture, gsize index, guint32 jo
 static gboolean operation_is_valid(const Picture *picture, const RecordedOperation *op,
                                    guint32 job_size)
 {
-    gboolean needs_peer = op->kind == OPERATION_SEND || op->kind == OPERATION_BUFFERED_SEND;
+    gboolean needs_peer = op->kind == OPERATION_SEND || op->kind == OPERATION_BUFFERED_SEND ||
+                          op->kind == OPERATION_EXCLUSIVE_LOCK;
     gint32 lowest_peer = op->kind == OPERATION_COLLECTIVE ? RECORDER_NONE : RECORDER_ANY;
     return op->kind != OPERATION_FREE && op->kind < OPERATION_KIND_COUNT &&
            op->context < picture->context_count && op->call < recorder_call_count &&

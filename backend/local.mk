@@ -1,0 +1,23 @@
+librankdbg_a_SOURCES += \
+	backend/agent.c backend/agent.h \
+	backend/arch.h \
+	backend/handler.c backend/handler.h \
+	backend/outline.c backend/outline.h \
+	backend/rank.c backend/rank.h \
+	backend/inspect/raw.c \
+	backend/inspect/stacks.c \
+	backend/inspect/symbols.c \
+	backend/run/breakpoints.c backend/run/breakpoints.h \
+	backend/run/goal.c backend/run/goal.h \
+	backend/run/intrusion.c backend/run/intrusion.h \
+	backend/run/join.c backend/run/join.h \
+	backend/run/locations.c backend/run/locations.h \
+	backend/run/run.c backend/run/run.h \
+	backend/run/traps.c backend/run/traps.h \
+	backend/run/verdict.c backend/run/verdict.h \
+	backend/values/evaluate.c \
+	backend/values/expression.c backend/values/expression.h \
+	backend/values/value_text.c backend/values/value_text.h
+
+private_PROGRAMS += lib/rankdbg/rankdbg-agent
+lib_rankdbg_rankdbg_agent_SOURCES = backend/main.c

@@ -1,6 +1,6 @@
-# bin_PROGRAMS += bin/rankdbg
-# bin_rankdbg_SOURCES = cli/main.c
-# bin_rankdbg_LDADD = $(LDADD) $(EDIT_LIBS) $(CURSES_LIBS)
+bin_PROGRAMS += bin/rankdbg
+bin_rankdbg_SOURCES = cli/main.c
+bin_rankdbg_LDADD = $(LDADD) $(EDIT_LIBS) $(CURSES_LIBS)
 
 AM_CPPFLAGS += $(EDIT_CFLAGS)
 librankdbg_a_SOURCES += \

@@ -1,5 +1,7 @@
 librankdbg_a_SOURCES += \
 	common/error.c common/error.h \
+	common/language.c common/language.h \
 	common/rank_set.c common/rank_set.h \
+	common/stack_tree.c common/stack_tree.h \
 	common/text.c common/text.h \
 	common/value_groups.c common/value_groups.h

@@ -3,10 +3,14 @@
 
 #include "frontend/session.h"
 
+typedef struct Command Command;
+
 /* One use of a command. */
 typedef struct {
+    const Command *command;
     Session *session;
     const RankSet *ranks; /* the set written before the command, or the focus */
+    gboolean has_own_set; /* one was written */
     const char *args;     /* what follows its name, without outer blanks */
     json_t *result;       /* the object to add fields to */
 } Invocation;
@@ -19,7 +23,7 @@ typedef enum {
     COMPLETE_COMMAND,
 } Completion;
 
-typedef struct {
+struct Command {
     const char *name;
     const char *alias;   /* gdb's abbreviation, or NULL. Any unique prefix works too */
     const char *usage;   /* NULL if it takes no arguments */
@@ -32,7 +36,7 @@ typedef struct {
     /* Appends whole lines for a result's own fields. "error", "errors" and "missing" are rendered
      * for it. May be NULL. */
     void (*render)(json_t *result, GString *text);
-} Command;
+};
 
 /* Every command, in the order of `help`, ending with NULL. */
 extern const Command *const command_table[];
@@ -50,3 +54,26 @@ gboolean command_repeats(const char *line);
 /* Whole lines that `line` could be completed to, sorted. It may wait, as a command does. The
  * caller frees the result with g_strfreev. */
 char **command_complete(Session *session, const char *line);
+
+/* For commands. */
+
+/* Asks the call's ranks, and adds their errors to the result. Fails if all of them have one. */
+Answer *command_ask(const Invocation *call, GVariant *request, GError **error);
+/* Fails with the command's usage. */
+gboolean command_misused(const Invocation *call, GError **error);
+/* The first word of `*args`, which moves on to the second. The caller frees it. */
+char *command_take_word(const char **args);
+/* By its name, its alias or a prefix that no other has. */
+const Command *command_find(const char *name, GError **error);
+
+/* A line taken apart. The pointers that are not its own are into the line. */
+typedef struct {
+    char *set; /* with its brackets; NULL if there is none */
+    char *name;
+    const char *name_start;
+    const char *args;
+} CommandParts;
+
+CommandParts command_parts_split(const char *line);
+void command_parts_clear(CommandParts *parts);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CommandParts, command_parts_clear)

@@ -1,0 +1,28 @@
+librankdbg_a_SOURCES += \
+	frontend/blocked.c frontend/blocked.h \
+	frontend/command.c frontend/command.h \
+	frontend/command_table.c \
+	frontend/commands/breakpoints.c frontend/commands/breakpoints.h \
+	frontend/commands/commands.h \
+	frontend/commands/groups.c frontend/commands/groups.h \
+	frontend/commands/help.c \
+	frontend/commands/info.c \
+	frontend/commands/job.c \
+	frontend/commands/list.c \
+	frontend/commands/location.c frontend/commands/location.h \
+	frontend/commands/raw.c \
+	frontend/commands/run_control.c \
+	frontend/commands/stacks.c \
+	frontend/commands/values.c frontend/commands/values.h \
+	frontend/complete.c \
+	frontend/event.c frontend/event.h \
+	frontend/lifecycle.c \
+	frontend/model/breakpoint_list.c frontend/model/breakpoint_list.h \
+	frontend/model/groups.c frontend/model/groups.h \
+	frontend/model/roster.c frontend/model/roster.h \
+	frontend/motion.c frontend/motion.h \
+	frontend/news.c frontend/news.h \
+	frontend/result.c frontend/result.h \
+	frontend/session.c frontend/session.h \
+	frontend/session_state.h \
+	frontend/source.c frontend/source.h

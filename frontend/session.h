@@ -4,6 +4,7 @@
  * keep being called. From those, use only session_interrupt and the getters. */
 #pragma once
 
+#include "frontend/model/roster.h"
 #include "proto/answer.h"
 
 #include <jansson.h>
@@ -44,14 +45,6 @@ void session_interrupt(Session *session);
 void session_quit(Session *session);
 /* Whether `quit` was given, so that the view should end. */
 gboolean session_has_quit(const Session *session);
-
-typedef enum {
-    RANK_RUNNING,
-    RANK_STOPPED,
-    RANK_EXITED,
-    RANK_LOST,
-    RANK_STATE_COUNT,
-} RankState;
 
 /* What these return belongs to the session, and changes while the main context runs. */
 guint32 session_size(const Session *session);

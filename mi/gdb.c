@@ -218,12 +218,6 @@ void gdb_drain(Gdb *gdb)
         g_main_context_iteration(NULL, TRUE);
 }
 
-void gdb_abort_command(Gdb *gdb)
-{
-    if (!g_queue_is_empty(&gdb->calls))
-        kill(gdb->pid, SIGINT);
-}
-
 gboolean gdb_call_is_done(const GdbCall *call)
 {
     return call->done;
@@ -266,4 +260,9 @@ void gdb_call_free(GdbCall *call)
     g_string_free(call->console, TRUE);
     g_string_free(call->log, TRUE);
     g_free(call);
+}
+
+GPtrArray *gdb_calls_new(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)gdb_call_free);
 }

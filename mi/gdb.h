@@ -28,8 +28,6 @@ GdbCall *gdb_call(Gdb *gdb, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void gdb_post(Gdb *gdb, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Waits until gdb has answered all that was sent. */
 void gdb_drain(Gdb *gdb);
-/* Makes gdb give up the command that it is working on, as Ctrl-C would. */
-void gdb_abort_command(Gdb *gdb);
 
 gboolean gdb_call_is_done(const GdbCall *call);
 /* Waits for the result's fields, which belong to the call. NULL, with gdb's message, if it failed.
@@ -41,3 +39,6 @@ const char *gdb_call_log(const GdbCall *call);
 /* May be called before the call is done. */
 void gdb_call_free(GdbCall *call);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GdbCall, gdb_call_free)
+
+/* An array that owns the calls of a pipeline. It may hold NULL. */
+GPtrArray *gdb_calls_new(void);

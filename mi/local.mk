@@ -1,3 +1,10 @@
 librankdbg_a_SOURCES += \
 	mi/gdb.c mi/gdb.h \
-	mi/record.c mi/record.h
+	mi/inferior.c mi/inferior.h \
+	mi/library.c mi/library.h \
+	mi/notifications.c mi/notifications.h \
+	mi/placement.c mi/placement.h \
+	mi/pool.c mi/pool.h \
+	mi/record.c mi/record.h \
+	mi/stack.c mi/stack.h \
+	mi/tracer.c mi/tracer.h

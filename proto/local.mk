@@ -1,2 +1,4 @@
 librankdbg_a_SOURCES += \
-	proto/answer.c proto/answer.h
+	proto/answer.c proto/answer.h \
+	proto/event.h \
+	proto/request.c proto/request.h

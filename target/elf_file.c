@@ -77,12 +77,12 @@ GStrv elf_file_libraries(const ElfFile *file)
 }
 
 static gboolean find_in_table(const ElfFile *file, GElf_Word type, const char *name,
-                              GElf_Sym *symbol)
+                              gboolean defined, GElf_Sym *symbol)
 {
     size_t strings = 0;
     Elf_Data *symbols = find_section(file, type, &strings);
     for (int i = 0; gelf_getsym(symbols, i, symbol); i++) {
-        if (symbol->st_shndx != SHN_UNDEF &&
+        if ((symbol->st_shndx != SHN_UNDEF) == defined &&
             g_strcmp0(elf_strptr(file->elf, strings, symbol->st_name), name) == 0)
             return TRUE;
     }
@@ -93,10 +93,50 @@ gboolean elf_file_find_symbol(const ElfFile *file, const char *name, guint64 *of
 {
     GElf_Sym symbol;
     GElf_Phdr first;
-    if (!find_segment(file, PT_LOAD, &first) || !(find_in_table(file, SHT_DYNSYM, name, &symbol) ||
-                                                  find_in_table(file, SHT_SYMTAB, name, &symbol)))
+    if (!find_segment(file, PT_LOAD, &first) || !(find_in_table(file, SHT_DYNSYM, name, TRUE, &symbol) ||
+                                                  find_in_table(file, SHT_SYMTAB, name, TRUE, &symbol)))
         return FALSE;
     if (offset)
         *offset = symbol.st_value - (first.p_vaddr - first.p_offset);
     return TRUE;
+}
+
+gboolean elf_file_imports(const ElfFile *file, const char *name)
+{
+    GElf_Sym symbol;
+    return find_in_table(file, SHT_DYNSYM, name, FALSE, &symbol);
+}
+
+static Elf_Scn *find_named_section(const ElfFile *file, const char *name)
+{
+    size_t names = 0;
+    elf_getshdrstrndx(file->elf, &names);
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
+        GElf_Shdr header;
+        if (gelf_getshdr(section, &header) &&
+            g_strcmp0(elf_strptr(file->elf, names, header.sh_name), name) == 0)
+            return section;
+    }
+    return NULL;
+}
+
+static gboolean has_installed_debug_file(const ElfFile *file)
+{
+    Elf_Data *note = elf_getdata(find_named_section(file, ".note.gnu.build-id"), NULL);
+    GElf_Nhdr header;
+    size_t name_offset;
+    size_t id_offset;
+    if (!note || gelf_getnote(note, 0, &header, &name_offset, &id_offset) == 0)
+        return FALSE;
+    g_autoptr(GString) path = g_string_new("/usr/lib/debug/.build-id/");
+    for (size_t i = 0; i < header.n_descsz; i++)
+        g_string_append_printf(path, i == 0 ? "%02x/" : "%02x", ((guchar *)note->d_buf)[id_offset + i]);
+    return g_file_test(g_string_append(path, ".debug")->str, G_FILE_TEST_EXISTS);
+}
+
+DebugInfo elf_file_debug_info(const ElfFile *file)
+{
+    if (find_named_section(file, ".debug_info") || find_named_section(file, ".zdebug_info"))
+        return DEBUG_INFO_INSIDE;
+    return has_installed_debug_file(file) ? DEBUG_INFO_INSTALLED : DEBUG_INFO_NONE;
 }

@@ -17,3 +17,13 @@ GStrv elf_file_libraries(const ElfFile *file);
 /* Whether it defines `name`, and how far from the file's first byte that lies once it is mapped.
  * `offset` may be NULL. */
 gboolean elf_file_find_symbol(const ElfFile *file, const char *name, guint64 *offset);
+/* Whether it takes `name` from a shared library. */
+gboolean elf_file_imports(const ElfFile *file, const char *name);
+
+typedef enum {
+    DEBUG_INFO_NONE,
+    DEBUG_INFO_INSIDE,
+    DEBUG_INFO_INSTALLED, /* in the system's debug folder, as a distribution's packages put it */
+} DebugInfo;
+
+DebugInfo elf_file_debug_info(const ElfFile *file);

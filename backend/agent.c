@@ -1,0 +1,183 @@
+#include "backend/agent.h"
+
+#include "backend/handler.h"
+#include "backend/run/breakpoints.h"
+#include "backend/run/join.h"
+#include "backend/run/run.h"
+#include "backend/run/traps.h"
+#include "common/error.h"
+#include "tree/node.h"
+
+#include <glib-unix.h>
+
+typedef struct {
+    guint64 id;
+    RankSet *ranks;
+    GVariant *request;
+    gboolean is_cancelled;
+} Inquiry;
+
+typedef struct {
+    Agent agent;
+    TreeNode *node;
+    GPtrArray *arrivals; /* Arrival, not yet attached */
+    GQueue inquiries;    /* the first may be being served */
+    gboolean is_serving;
+    gboolean is_dismissed;
+    gboolean kills_ranks;
+} Server;
+
+static void free_inquiry(Inquiry *inquiry)
+{
+    rank_set_free(inquiry->ranks);
+    g_variant_unref(inquiry->request);
+    g_free(inquiry);
+}
+
+static void note_request(guint64 id, const RankSet *ranks, GVariant *request, gpointer data)
+{
+    Server *server = data;
+    Inquiry *inquiry = g_new(Inquiry, 1);
+    *inquiry = (Inquiry){id, rank_set_copy(ranks), g_variant_ref(request), FALSE};
+    g_queue_push_tail(&server->inquiries, inquiry);
+}
+
+static void note_cancellation(guint64 id, gpointer data)
+{
+    Server *server = data;
+    for (GList *link = server->inquiries.head; link; link = link->next) {
+        Inquiry *inquiry = link->data;
+        if (inquiry->id != id)
+            continue;
+        inquiry->is_cancelled = TRUE;
+        if (server->is_serving && !link->prev)
+            server->agent.is_cancelled = TRUE;
+    }
+}
+
+static void note_dismissal(gpointer data)
+{
+    Server *server = data;
+    server->is_dismissed = TRUE;
+    server->agent.is_cancelled = TRUE;
+}
+
+static gboolean note_signal(gpointer server)
+{
+    note_dismissal(server);
+    return G_SOURCE_CONTINUE;
+}
+
+static void note_arrival(Arrival *arrival, gpointer data)
+{
+    g_ptr_array_add(((Server *)data)->arrivals, arrival);
+}
+
+static void post_events(Server *server)
+{
+    Answer *events = server->agent.events;
+    if (value_groups_count(events->values) + value_groups_count(events->errors) == 0)
+        return;
+    tree_node_post(server->node, answer_to_variant(events));
+    answer_free(events);
+    server->agent.events = answer_new();
+}
+
+static gboolean take_arrivals(Server *server)
+{
+    if (server->arrivals->len == 0)
+        return FALSE;
+    g_autoptr(GPtrArray) arrivals = server->arrivals;
+    server->arrivals = g_ptr_array_new();
+    g_autoptr(RankSet) joined = join_ranks(&server->agent, arrivals);
+    tree_node_claim(server->node, joined);
+    return TRUE;
+}
+
+static gboolean serve_inquiry(Server *server)
+{
+    Inquiry *inquiry = g_queue_peek_head(&server->inquiries);
+    if (!inquiry)
+        return FALSE;
+    server->is_serving = TRUE;
+    server->agent.is_cancelled = inquiry->is_cancelled;
+    g_autoptr(Answer) answer = handler_serve(&server->agent, inquiry->ranks, inquiry->request);
+    server->is_serving = FALSE;
+
+    /* Ranks that were paused run again, and ranks that have ended are told of, before the answer. */
+    run_settle(&server->agent);
+    post_events(server);
+    tree_node_answer(server->node, inquiry->id, answer_to_variant(answer));
+    free_inquiry(g_queue_pop_head(&server->inquiries));
+    return TRUE;
+}
+
+static void serve(Server *server)
+{
+    while (!server->is_dismissed) {
+        gboolean worked = take_arrivals(server);
+        worked |= run_settle(&server->agent);
+        post_events(server);
+        worked |= serve_inquiry(server);
+        if (!server->is_dismissed)
+            run_wait(&server->agent, !worked);
+    }
+}
+
+static gboolean open_agent(Server *server, GError **error)
+{
+    GVariant *welcome = tree_node_welcome(server->node);
+    if (!g_variant_is_of_type(welcome, G_VARIANT_TYPE(WELCOME_TYPE)))
+        return error_set(error, "The front end is another version of rankdbg. Install the same one "
+                                "on every host.");
+    g_autofree char *gdb = NULL;
+    guint gdbs;
+    gboolean gdb_per_rank;
+    g_variant_get(welcome, WELCOME_TYPE, &gdb, &gdbs, &gdb_per_rank, &server->kills_ranks);
+    server->agent = (Agent){
+        .ranks = g_ptr_array_new_with_free_func((GDestroyNotify)rank_free),
+        .pool = tracer_pool_new(gdb, gdbs, gdb_per_rank),
+        .breakpoints = breakpoints_new(),
+        .traps = traps_new(),
+        .events = answer_new(),
+    };
+    return TRUE;
+}
+
+static void close_agent(Server *server)
+{
+    Agent *agent = &server->agent;
+    release_ranks(agent, agent->ranks, server->kills_ranks);
+    breakpoints_free(agent->breakpoints);
+    traps_free(agent->traps);
+    tracer_pool_free(agent->pool);
+    g_ptr_array_unref(agent->ranks);
+    answer_free(agent->events);
+    while (!g_queue_is_empty(&server->inquiries))
+        free_inquiry(g_queue_pop_head(&server->inquiries));
+}
+
+gboolean agent_run(char **argv, GError **error)
+{
+    static const TreeNodeObserver observer = {note_request, note_cancellation, note_dismissal};
+    Server server = {.arrivals = g_ptr_array_new()};
+    Arrivals *arrivals = arrivals_open(argv, note_arrival, &server, error);
+    if (arrivals) {
+        signal(SIGPIPE, SIG_IGN);
+        g_unix_signal_add(SIGTERM, note_signal, &server);
+        server.node =
+            tree_node_join(arrivals_ticket(arrivals), answer_merge_parts, &observer, &server, error);
+    }
+
+    gboolean opened = server.node && open_agent(&server, error);
+    if (opened) {
+        serve(&server);
+        close_agent(&server);
+    }
+    for (guint i = 0; i < server.arrivals->len; i++)
+        arrival_release(server.arrivals->pdata[i]);
+    g_ptr_array_unref(server.arrivals);
+    g_clear_pointer(&arrivals, arrivals_free);
+    g_clear_pointer(&server.node, tree_node_free);
+    return opened;
+}

@@ -1,0 +1,22 @@
+/* The agent of one node.
+ *
+ * It does one thing at a time: takes on new ranks, deals with their stops, or serves a request.
+ * Each of those is plain sequential code that sends a command for every rank and then waits for
+ * them all. Callbacks from the tree and from gdb, which come during such waits, only take notes. */
+#pragma once
+
+#include "backend/rank.h"
+#include "mi/pool.h"
+#include "proto/answer.h"
+
+typedef struct {
+    GPtrArray *ranks; /* Rank */
+    TracerPool *pool;
+    struct Breakpoints *breakpoints;
+    struct Traps *traps;
+    Answer *events; /* not yet posted; see proto/event.h */
+    gboolean is_cancelled; /* nobody waits for the request being served */
+} Agent;
+
+/* Joins the session that `argv` and standard input name, and serves it to its end. */
+gboolean agent_run(char **argv, GError **error);

@@ -1,0 +1,134 @@
+#include "backend/handler.h"
+
+static const Handler *const handlers[REQUEST_COUNT] = {
+    [REQUEST_RESUME] = &handler_resume,
+    [REQUEST_INTERRUPT] = &handler_interrupt,
+    [REQUEST_RUN_FREE] = &handler_run_free,
+    [REQUEST_RELEASE] = &handler_release,
+    [REQUEST_BREAK] = &handler_break,
+    [REQUEST_CHANGE_BREAK] = &handler_change_break,
+    [REQUEST_STACKS] = &handler_stacks,
+    [REQUEST_THREADS] = &handler_threads,
+    [REQUEST_SELECT] = &handler_select,
+    [REQUEST_VARIABLES] = &handler_variables,
+    [REQUEST_EVALUATE] = &handler_evaluate,
+    [REQUEST_CALL] = &handler_call,
+    [REQUEST_TEST] = &handler_test,
+    [REQUEST_RAW_READ] = &handler_raw_read,
+    [REQUEST_RAW] = &handler_raw,
+    [REQUEST_LOCATE] = &handler_locate,
+    [REQUEST_COMPLETE] = &handler_complete,
+};
+
+/* Why a rank cannot be served, or NULL. */
+static const char *find_obstacle(const Rank *rank, Needs needs)
+{
+    if (needs == NEEDS_ANY_RANKS)
+        return NULL;
+    if (rank->inferior->fate == INFERIOR_EXITED)
+        return "The rank has exited.";
+    if (rank->inferior->fate == INFERIOR_LOST)
+        return rank->inferior->fate_detail;
+    if (needs == NEEDS_STOPPED_RANKS && rank->phase == PHASE_RUNNING)
+        return RANK_IS_RUNNING;
+    if (needs == NEEDS_PAUSED_RANKS && rank->outline)
+        return rank->outline->stack->error;
+    return NULL;
+}
+
+static void drop_unfit_ranks(const Task *task, Needs needs)
+{
+    guint kept = 0;
+    for (guint i = 0; i < task->ranks->len; i++) {
+        Rank *rank = task->ranks->pdata[i];
+        const char *obstacle = find_obstacle(rank, needs);
+        if (!obstacle) {
+            task->ranks->pdata[kept++] = rank;
+            continue;
+        }
+        answer_fail(task->answer, rank->number, "%s", obstacle);
+        rank_forget_stack(rank);
+    }
+    g_ptr_array_set_size(task->ranks, (gint)kept);
+}
+
+static void prepare_ranks(const Task *task, Needs needs)
+{
+    drop_unfit_ranks(task, needs);
+    if (needs == NEEDS_ANY_RANKS || needs == NEEDS_LIVE_RANKS)
+        return;
+    ranks_pause(task->ranks);
+    ranks_read_outlines(task->ranks);
+    drop_unfit_ranks(task, needs);
+}
+
+Answer *handler_serve(Agent *agent, const RankSet *ranks, GVariant *request)
+{
+    RequestVerb verb;
+    g_autoptr(GVariant) arguments = request_open(request, &verb);
+    const Handler *handler = arguments ? handlers[verb] : NULL;
+    Answer *answer = answer_new();
+    if (!handler || !g_variant_is_of_type(arguments, G_VARIANT_TYPE(handler->arguments_type))) {
+        RANK_SET_FOREACH(rank, ranks)
+            answer_fail(answer, rank, "Its agent is another version of rankdbg.");
+        return answer;
+    }
+    if (agent->is_cancelled && !handler->has_effects)
+        return answer;
+
+    g_autoptr(GPtrArray) asked = g_ptr_array_new();
+    for (guint i = 0; i < agent->ranks->len; i++) {
+        if (rank_set_contains(ranks, ((Rank *)agent->ranks->pdata[i])->number))
+            g_ptr_array_add(asked, agent->ranks->pdata[i]);
+    }
+    Task task = {agent, asked, arguments, answer};
+    prepare_ranks(&task, handler->needs);
+    handler->serve(&task);
+    return answer;
+}
+
+static const char *find_remedy(const Rank *rank, const char *message)
+{
+    static const struct {
+        const char *symptom, *remedy;
+    } remedies[] = {
+        {"No symbol \"", " Check its spelling, or choose another frame: info locals lists this one's."},
+        {"may-call-functions", " Calls can block or change the job, so use the call command."},
+        {"max-value-size", " Ask for a part of it."},
+        {"No symbol table", " Compile the program with -g."},
+    };
+    gboolean lacks_source =
+        rank->outline && rank->outline->own_count > 0 && !outline_has_source(rank->outline);
+    if (lacks_source && (g_str_has_prefix(message, "No symbol") || strstr(message, "unknown type")))
+        return " The program has no debug information here: compile it with -g.";
+    for (gsize i = 0; i < G_N_ELEMENTS(remedies); i++) {
+        if (strstr(message, remedies[i].symptom))
+            return remedies[i].remedy;
+    }
+    return "";
+}
+
+void task_fail(const Task *task, const Rank *rank, const char *message)
+{
+    /* gdb's own advice for this one would replace the program's symbols. */
+    if (g_str_has_prefix(message, "No symbol table is loaded"))
+        message = "No symbol table is loaded.";
+    answer_fail(task->answer, rank->number, "%s%s", message, find_remedy(rank, message));
+}
+
+const MiValue *task_wait(const Task *task, const Rank *rank, GdbCall *call)
+{
+    g_autoptr(GError) error = NULL;
+    const MiValue *fields = call ? gdb_call_wait(call, &error) : NULL;
+    if (error)
+        task_fail(task, rank, error->message);
+    return fields;
+}
+
+GPtrArray *task_send(const Task *task, TaskSend send)
+{
+    GPtrArray *calls = gdb_calls_new();
+    for (guint i = 0; i < task->ranks->len; i++)
+        g_ptr_array_add(calls, send(task, task->ranks->pdata[i]));
+    return calls;
+}

@@ -1,0 +1,207 @@
+#include "backend/outline.h"
+
+#include "common/language.h"
+
+static const OutlineFrame *frame_at(const Outline *outline, guint index)
+{
+    return &g_array_index(outline->frames, OutlineFrame, index);
+}
+
+/* "PMPI_Recv", "pmpi_recv__" and "mpi_recv_f08ts_" all give "MPI_Recv"; other names give NULL. */
+static char *mpi_call_name(const char *function)
+{
+    if (g_str_has_prefix(function, "ompi_") && g_str_has_suffix(function, "_f"))
+        function++;
+    if (g_ascii_tolower(*function) == 'p')
+        function++;
+    if (g_ascii_strncasecmp(function, "mpi_", 4) != 0 || !function[4])
+        return NULL;
+
+    GString *name = g_string_ascii_down(g_string_new(function));
+    while (g_str_has_suffix(name->str, "_"))
+        g_string_truncate(name, name->len - 1);
+    const char *last = strrchr(name->str, '_');
+    if (last && (g_str_equal(last, "_f") || g_str_has_prefix(last, "_f08")))
+        g_string_truncate(name, (gsize)(last - name->str));
+    for (gsize i = 0; i < MIN(name->len, strlen("MPI_R")); i++)
+        name->str[i] = g_ascii_toupper(name->str[i]);
+    return g_string_free(name, FALSE);
+}
+
+static gboolean is_system_header(const char *path)
+{
+    return g_str_has_prefix(path, "/usr/include/") || strstr(path, "/include/c++/");
+}
+
+static FrameKind kind_of(const Frame *frame)
+{
+    if (frame->owner == LIBRARY_MPI || frame->owner == LIBRARY_PROBE)
+        return FRAME_MPI;
+    if (frame->owner == LIBRARY_RUNTIME || g_str_has_suffix(frame->function, "@plt") ||
+        g_str_equal(frame->function, "_start"))
+        return FRAME_RUNTIME;
+    /* A statically linked MPI is in the executable. */
+    if (g_str_has_prefix(frame->function, "PMPI_") ||
+        (!frame->path && g_str_has_prefix(frame->function, "MPI_")))
+        return FRAME_MPI;
+    if (!frame->path)
+        return FRAME_OPAQUE;
+    return is_system_header(frame->path) ? FRAME_RUNTIME : FRAME_SOURCE;
+}
+
+/* The level of the outermost frame worth showing: those beyond only start a process or thread. */
+static int outermost_level(const Stack *stack)
+{
+    for (int level = (int)stack->frames->len - 1; level >= 0; level--) {
+        const Frame *frame = stack_frame(stack, (guint)level);
+        FrameKind kind = kind_of(frame);
+        gboolean starts_fortran =
+            level > 0 && g_str_equal(frame->function, "main") && language_is_fortran(frame->path) &&
+            kind_of(stack_frame(stack, (guint)level - 1)) == FRAME_SOURCE;
+        if ((kind == FRAME_SOURCE || kind == FRAME_OPAQUE) && !starts_fortran)
+            return level;
+    }
+    return (int)stack->frames->len - 1;
+}
+
+/* Folds the frames from `level` inwards, up to the next one of the user's, into `entry`, and
+ * returns that one's level. */
+static int fold_call(const Stack *stack, int level, OutlineFrame *entry)
+{
+    const Frame *first = stack_frame(stack, (guint)level);
+    gboolean is_static_mpi = entry->kind == FRAME_MPI && first->owner == LIBRARY_USER;
+    for (; level >= 0; level--) {
+        const Frame *frame = stack_frame(stack, (guint)level);
+        if (kind_of(frame) == FRAME_SOURCE && !is_static_mpi)
+            break;
+        if (!entry->function && kind_of(frame) == FRAME_MPI) {
+            entry->function = mpi_call_name(frame->function);
+            entry->kind = entry->function ? FRAME_MPI : entry->kind;
+        }
+    }
+    return level;
+}
+
+static void clear_frame(gpointer frame)
+{
+    g_free(((OutlineFrame *)frame)->function);
+}
+
+static guint count_kind(const Outline *outline, FrameKind kind)
+{
+    guint count = 0;
+    for (guint i = 0; i < outline->frames->len; i++)
+        count += frame_at(outline, i)->kind == kind;
+    return count;
+}
+
+Outline *outline_new(Stack *stack)
+{
+    Outline *outline = g_new(Outline, 1);
+    outline->stack = stack;
+    outline->frames = g_array_new(FALSE, FALSE, sizeof(OutlineFrame));
+    g_array_set_clear_func(outline->frames, clear_frame);
+
+    for (int level = outermost_level(stack); level >= 0;) {
+        const Frame *frame = stack_frame(stack, (guint)level);
+        OutlineFrame shown = {(guint)level, kind_of(frame), NULL};
+        gboolean is_own = shown.kind == FRAME_SOURCE || shown.kind == FRAME_OPAQUE;
+        level = is_own ? level - 1 : fold_call(stack, level, &shown);
+        if (!shown.function)
+            shown.function = g_strdup(frame->function);
+        g_array_prepend_val(outline->frames, shown);
+    }
+    outline->own_kind = count_kind(outline, FRAME_SOURCE) > 0 ? FRAME_SOURCE : FRAME_OPAQUE;
+    outline->own_count = count_kind(outline, outline->own_kind);
+    return outline;
+}
+
+void outline_free(Outline *outline)
+{
+    if (!outline)
+        return;
+    stack_free(outline->stack);
+    g_array_unref(outline->frames);
+    g_free(outline);
+}
+
+const OutlineFrame *outline_own_frame(const Outline *outline, guint number)
+{
+    for (guint i = 0; i < outline->frames->len; i++) {
+        if (frame_at(outline, i)->kind == outline->own_kind && number-- == 0)
+            return frame_at(outline, i);
+    }
+    return NULL;
+}
+
+gboolean outline_has_source(const Outline *outline)
+{
+    return outline->own_kind == FRAME_SOURCE;
+}
+
+const char *outline_mpi_call(const Outline *outline)
+{
+    gboolean in_mpi = outline->frames->len > 0 && frame_at(outline, 0)->kind == FRAME_MPI;
+    return in_mpi ? frame_at(outline, 0)->function : NULL;
+}
+
+gboolean outline_is_helper(const Outline *outline)
+{
+    for (guint level = outline->stack->frames->len; level-- > 0;) {
+        FrameKind kind = kind_of(stack_frame(outline->stack, level));
+        if (kind != FRAME_RUNTIME)
+            return kind == FRAME_MPI && !outline_has_source(outline);
+    }
+    return FALSE;
+}
+
+gboolean outline_is_behind_probe(const Outline *outline)
+{
+    const Stack *stack = outline->stack;
+    if (stack->frames->len == 0 || stack_frame(stack, 0)->owner != LIBRARY_MPI)
+        return FALSE;
+    g_autofree char *call = mpi_call_name(stack_frame(stack, 0)->function);
+    for (guint level = 1; call && level < stack->frames->len; level++) {
+        g_autofree char *outer = mpi_call_name(stack_frame(stack, level)->function);
+        if (stack_frame(stack, level)->owner == LIBRARY_PROBE && g_strcmp0(outer, call) == 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static GVariant *encode_frame(const Frame *frame, FrameKind kind, const char *function,
+                              gboolean with_origin)
+{
+    gboolean with_source = with_origin && frame->path;
+    return g_variant_new(FRAME_TYPE, kind, function, with_source ? frame->path : "",
+                         with_source ? frame->line : 0,
+                         with_origin && frame->library ? frame->library : "");
+}
+
+GVariant *outline_frame_to_variant(const Outline *outline, const OutlineFrame *frame)
+{
+    /* Where in a folded call a rank happens to be would split ranks that are alike. */
+    return encode_frame(stack_frame(outline->stack, frame->level), frame->kind, frame->function,
+                        frame->kind == FRAME_SOURCE || frame->kind == FRAME_OPAQUE);
+}
+
+GVariant *outline_to_variant(const Outline *outline, OutlineExtent extent)
+{
+    GVariantBuilder frames;
+    g_variant_builder_init(&frames, G_VARIANT_TYPE(FRAMES_TYPE));
+    for (guint level = 0; extent == OUTLINE_WHOLE && level < outline->stack->frames->len; level++) {
+        const Frame *frame = stack_frame(outline->stack, level);
+        g_variant_builder_add_value(&frames,
+                                    encode_frame(frame, kind_of(frame), frame->function, TRUE));
+    }
+    for (guint i = 0; extent != OUTLINE_WHOLE && i < outline->frames->len; i++) {
+        const OutlineFrame *frame = frame_at(outline, i);
+        g_variant_builder_add_value(&frames, outline_frame_to_variant(outline, frame));
+        if (extent == OUTLINE_POSITION && frame->kind == outline->own_kind)
+            return g_variant_builder_end(&frames);
+    }
+    if (outline->stack->frames->len == STACK_MAX_FRAMES)
+        g_variant_builder_add(&frames, FRAME_TYPE, FRAME_RUNTIME, "(outer frames left out)", "", 0,
+                              "");
+    return g_variant_builder_end(&frames);
+}

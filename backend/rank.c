@@ -1,0 +1,77 @@
+#include "backend/rank.h"
+
+Rank *rank_new(guint32 number, guint32 job_size, pid_t pid)
+{
+    Rank *rank = g_new0(Rank, 1);
+    rank->number = number;
+    rank->job_size = job_size;
+    rank->inferior = inferior_new(pid);
+    return rank;
+}
+
+void rank_free(Rank *rank)
+{
+    rank_forget_stack(rank);
+    goal_clear(&rank->goal);
+    inferior_free(rank->inferior);
+    g_free(rank->fatal_signal);
+    g_free(rank);
+}
+
+void rank_forget_stack(Rank *rank)
+{
+    g_clear_pointer(&rank->outline, outline_free);
+}
+
+void rank_select_thread(Rank *rank, guint thread)
+{
+    if (thread != rank->thread)
+        rank_forget_stack(rank);
+    rank->thread = thread;
+    rank->frame = 0;
+}
+
+void ranks_read_outlines(GPtrArray *ranks)
+{
+    g_autoptr(GPtrArray) stacks = g_ptr_array_new();
+    for (guint i = 0; i < ranks->len; i++) {
+        Rank *rank = ranks->pdata[i];
+        if (!inferior_thread(rank->inferior, rank->thread))
+            rank_select_thread(rank, inferior_main_thread(rank->inferior));
+        if (!rank->outline)
+            g_ptr_array_add(stacks, stack_new(rank->inferior, rank->thread));
+    }
+    stacks_read(stacks);
+    for (guint i = 0, next = 0; i < ranks->len; i++) {
+        Rank *rank = ranks->pdata[i];
+        if (!rank->outline)
+            rank->outline = outline_new(stacks->pdata[next++]);
+    }
+}
+
+void ranks_pause(GPtrArray *ranks)
+{
+    g_autoptr(GPtrArray) inferiors = g_ptr_array_new();
+    for (guint i = 0; i < ranks->len; i++) {
+        Rank *rank = ranks->pdata[i];
+        rank->siblings_due_us = 0;
+        if (inferior_is_running(rank->inferior))
+            rank_forget_stack(rank);
+        g_ptr_array_add(inferiors, rank->inferior);
+    }
+    inferiors_pause(inferiors);
+}
+
+const OutlineFrame *rank_selected_frame(const Rank *rank)
+{
+    const Outline *outline = rank->outline;
+    if (outline->own_count > 0)
+        return outline_own_frame(outline, MIN(rank->frame, outline->own_count - 1));
+    return outline->frames->len > 0 ? &g_array_index(outline->frames, OutlineFrame, 0) : NULL;
+}
+
+Place rank_place(const Rank *rank)
+{
+    const OutlineFrame *frame = rank_selected_frame(rank);
+    return (Place){rank->inferior, rank->thread, frame ? (int)frame->level : NO_FRAME};
+}

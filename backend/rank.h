@@ -1,0 +1,51 @@
+/* One rank on this node. */
+#pragma once
+
+#include "backend/run/goal.h"
+
+typedef enum {
+    /* As the front end knows it: a running rank is paused for a moment whenever it is read. */
+    PHASE_RUNNING,
+    PHASE_STOPPED,
+    PHASE_GONE, /* reported as exited or lost, or released */
+} RankPhase;
+
+typedef enum {
+    MPI_STAGE_UNKNOWN, /* attached while it ran outside MPI */
+    MPI_STAGE_STARTING, /* MPI_Init has yet to return */
+    MPI_STAGE_ACTIVE,
+    MPI_STAGE_FINALISING,
+    MPI_STAGE_ABORTING,
+} MpiStage;
+
+typedef struct {
+    guint32 number;
+    guint32 job_size;
+    Inferior *inferior;
+    RankPhase phase;
+    MpiStage stage;
+    Goal goal;
+    guint thread;       /* gdb's id of the selected thread, which is the one that steps */
+    guint frame;        /* the selected one of the user's frames */
+    Outline *outline;   /* of the selected thread, while it is known to hold */
+    char *fatal_signal; /* that it stopped with, and that it gets when it runs on */
+    gint64 siblings_due_us; /* when the other threads join a step that is taking long; or 0 */
+    gboolean is_in_call;    /* it runs a function for an expression, and ignores breakpoints */
+} Rank;
+
+Rank *rank_new(guint32 number, guint32 job_size, pid_t pid);
+void rank_free(Rank *rank);
+
+/* Call it whenever the stack may have changed. */
+void rank_forget_stack(Rank *rank);
+void rank_select_thread(Rank *rank, guint thread);
+
+/* Gives each Rank, which must be paused, its outline. */
+void ranks_read_outlines(GPtrArray *ranks);
+/* Stops every thread of each Rank. Those in PHASE_RUNNING go on at the next run_settle. */
+void ranks_pause(GPtrArray *ranks);
+
+/* These need the outline. */
+const OutlineFrame *rank_selected_frame(const Rank *rank);
+/* The selected thread and frame. */
+Place rank_place(const Rank *rank);

@@ -1,0 +1,259 @@
+#include "backend/run/breakpoints.h"
+
+#include "backend/handler.h"
+#include "backend/run/locations.h"
+#include "backend/values/expression.h"
+
+typedef struct {
+    guint number;
+    BreakKind kind;
+    char *location; /* or the watched expression */
+    char *condition;
+    gboolean is_temporary;
+    RankSet *ranks;
+    RankSet *disabled;
+    Placements *placements;
+    gboolean is_untidy; /* gdb may have it active in other ranks than it should */
+} Breakpoint;
+
+struct Breakpoints {
+    GPtrArray *list;
+};
+
+static void free_breakpoint(gpointer data)
+{
+    Breakpoint *breakpoint = data;
+    placements_free(breakpoint->placements);
+    rank_set_free(breakpoint->ranks);
+    rank_set_free(breakpoint->disabled);
+    g_free(breakpoint->location);
+    g_free(breakpoint->condition);
+    g_free(breakpoint);
+}
+
+Breakpoints *breakpoints_new(void)
+{
+    Breakpoints *breakpoints = g_new(Breakpoints, 1);
+    breakpoints->list = g_ptr_array_new_with_free_func(free_breakpoint);
+    return breakpoints;
+}
+
+void breakpoints_free(Breakpoints *breakpoints)
+{
+    g_ptr_array_unref(breakpoints->list);
+    g_free(breakpoints);
+}
+
+static Breakpoint *find_breakpoint(const Breakpoints *breakpoints, guint number)
+{
+    for (guint i = 0; i < breakpoints->list->len; i++) {
+        Breakpoint *breakpoint = breakpoints->list->pdata[i];
+        if (breakpoint->number == number)
+            return breakpoint;
+    }
+    return NULL;
+}
+
+static gboolean is_active(const Breakpoint *breakpoint, const Rank *rank)
+{
+    return breakpoint && !rank->is_in_call && rank_set_contains(breakpoint->ranks, rank->number) &&
+           !rank_set_contains(breakpoint->disabled, rank->number);
+}
+
+gboolean breakpoints_is_active(const Breakpoints *breakpoints, guint number, const Rank *rank)
+{
+    return is_active(find_breakpoint(breakpoints, number), rank);
+}
+
+gboolean breakpoints_watch_rank(const Breakpoints *breakpoints, const Rank *rank)
+{
+    for (guint i = 0; i < breakpoints->list->len; i++) {
+        const Breakpoint *breakpoint = breakpoints->list->pdata[i];
+        if (breakpoint->kind != BREAK_AT_CODE && rank_set_contains(breakpoint->ranks, rank->number))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void remove_rank(Breakpoint *breakpoint, const Rank *rank)
+{
+    rank_set_remove(breakpoint->ranks, rank->number);
+    placements_forget(breakpoint->placements, rank->inferior);
+    breakpoint->is_untidy = TRUE;
+}
+
+gboolean breakpoints_take_hit(Agent *agent, guint number, const Rank *rank, const Stop *stop,
+                              StopCause *cause)
+{
+    Breakpoint *breakpoint = find_breakpoint(agent->breakpoints, number);
+    if (!is_active(breakpoint, rank))
+        return FALSE;
+    if (stop->reason == STOP_OUT_OF_SCOPE)
+        *cause = CAUSE_OUT_OF_SCOPE;
+    else
+        *cause = breakpoint->kind == BREAK_AT_CODE ? CAUSE_BREAKPOINT : CAUSE_WATCHPOINT;
+
+    if (breakpoint->is_temporary || stop->reason == STOP_OUT_OF_SCOPE) {
+        remove_rank(breakpoint, rank);
+        answer_add(agent->events, rank->number, g_variant_new(EVENT_SPENT_TYPE, number));
+    }
+    return TRUE;
+}
+
+void breakpoints_note_strays(Breakpoints *breakpoints, const Stop *stop, const Rank *rank)
+{
+    for (guint i = 0; i < stop->tags->len; i++) {
+        Breakpoint *breakpoint = find_breakpoint(breakpoints, g_array_index(stop->tags, guint, i));
+        if (breakpoint && !is_active(breakpoint, rank))
+            breakpoint->is_untidy = TRUE;
+    }
+}
+
+static gboolean is_in_set(const Inferior *inferior, gpointer set)
+{
+    return g_hash_table_contains(set, inferior);
+}
+
+static void restrict_to_active_ranks(const Agent *agent, Breakpoint *breakpoint)
+{
+    g_autoptr(GHashTable) active = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < agent->ranks->len; i++) {
+        const Rank *rank = agent->ranks->pdata[i];
+        if (is_active(breakpoint, rank))
+            g_hash_table_add(active, rank->inferior);
+    }
+    placements_restrict(breakpoint->placements, is_in_set, active);
+    breakpoint->is_untidy = FALSE;
+}
+
+void breakpoints_tidy(Agent *agent)
+{
+    GPtrArray *list = agent->breakpoints->list;
+    for (guint i = list->len; i-- > 0;) {
+        Breakpoint *breakpoint = list->pdata[i];
+        if (rank_set_is_empty(breakpoint->ranks))
+            g_ptr_array_remove_index(list, i);
+        else if (breakpoint->is_untidy)
+            restrict_to_active_ranks(agent, breakpoint);
+    }
+}
+
+void breakpoints_refresh(Agent *agent)
+{
+    for (guint i = 0; i < agent->breakpoints->list->len; i++)
+        ((Breakpoint *)agent->breakpoints->list->pdata[i])->is_untidy = TRUE;
+    breakpoints_tidy(agent);
+}
+
+/* Returns a Site for each Rank. */
+static GPtrArray *place_at_code(Breakpoint *breakpoint, GPtrArray *ranks)
+{
+    GPtrArray *sites = sites_new();
+    for (guint i = 0; i < ranks->len; i++)
+        sites_add(sites, inferior_place(((Rank *)ranks->pdata[i])->inferior));
+    locations_break(breakpoint->placements, breakpoint->location,
+                    *breakpoint->condition ? PLACE_CONDITIONAL : 0, sites);
+    if (*breakpoint->condition) {
+        expression_bind_sites(breakpoint->condition, ranks, sites);
+        placements_set_conditions(breakpoint->placements, sites);
+    }
+    return sites;
+}
+
+static GPtrArray *place_on_data(Breakpoint *breakpoint, GPtrArray *ranks)
+{
+    static const char *const options[] = {
+        [BREAK_ON_WRITE] = "", [BREAK_ON_READ] = "-r", [BREAK_ON_ACCESS] = "-a"};
+    ranks_pause(ranks);
+    ranks_read_outlines(ranks);
+    GPtrArray *sites = sites_new();
+    for (guint i = 0; i < ranks->len; i++)
+        sites_add(sites, rank_place(ranks->pdata[i]));
+    expression_bind_sites(breakpoint->location, ranks, sites);
+    placements_watch(breakpoint->placements, options[breakpoint->kind], sites);
+    if (*breakpoint->condition) {
+        expression_bind_sites(breakpoint->condition, ranks, sites);
+        placements_set_conditions(breakpoint->placements, sites);
+    }
+    return sites;
+}
+
+void breakpoints_leave(Breakpoints *breakpoints, const Rank *rank)
+{
+    for (guint i = 0; i < breakpoints->list->len; i++)
+        placements_forget(((Breakpoint *)breakpoints->list->pdata[i])->placements, rank->inferior);
+}
+
+void breakpoints_restore(Agent *agent, GPtrArray *ranks)
+{
+    for (guint i = 0; i < agent->breakpoints->list->len; i++) {
+        Breakpoint *breakpoint = agent->breakpoints->list->pdata[i];
+        g_autoptr(GPtrArray) concerned = g_ptr_array_new();
+        for (guint r = 0; r < ranks->len; r++) {
+            if (rank_set_contains(breakpoint->ranks, ((Rank *)ranks->pdata[r])->number))
+                g_ptr_array_add(concerned, ranks->pdata[r]);
+        }
+        if (concerned->len > 0)
+            g_ptr_array_unref(place_at_code(breakpoint, concerned));
+    }
+    breakpoints_refresh(agent);
+}
+
+static GVariant *encode_site(const Site *site)
+{
+    return g_variant_new(SITE_TYPE, site->path ? FRAME_SOURCE : FRAME_OPAQUE,
+                         site->function ? site->function : "", site->path ? site->path : "",
+                         site->line, "", site->is_pending);
+}
+
+static void serve_break(const Task *task)
+{
+    Breakpoint *breakpoint = g_new0(Breakpoint, 1);
+    guchar kind;
+    g_variant_get(task->arguments, "(uyssb)", &breakpoint->number, &kind, &breakpoint->location,
+                  &breakpoint->condition, &breakpoint->is_temporary);
+    breakpoint->kind = kind % BREAK_KIND_COUNT;
+    breakpoint->ranks = rank_set_new();
+    breakpoint->disabled = rank_set_new();
+    breakpoint->placements = placements_new(breakpoint->number);
+    breakpoint->is_untidy = TRUE;
+    g_ptr_array_add(task->agent->breakpoints->list, breakpoint);
+
+    g_autoptr(GPtrArray) sites = breakpoint->kind == BREAK_AT_CODE
+                                     ? place_at_code(breakpoint, task->ranks)
+                                     : place_on_data(breakpoint, task->ranks);
+    for (guint i = 0; i < sites->len; i++) {
+        const Rank *rank = task->ranks->pdata[i];
+        const Site *site = sites->pdata[i];
+        if (site->error) {
+            task_fail(task, rank, site->error);
+        } else {
+            rank_set_add(breakpoint->ranks, rank->number);
+            answer_add(task->answer, rank->number, encode_site(site));
+        }
+    }
+    breakpoints_tidy(task->agent);
+}
+
+const Handler handler_break = {"(uyssb)", NEEDS_LIVE_RANKS, TRUE, serve_break};
+
+static void serve_change(const Task *task)
+{
+    guint number;
+    guchar change;
+    g_variant_get(task->arguments, "(uy)", &number, &change);
+    Breakpoint *breakpoint = find_breakpoint(task->agent->breakpoints, number);
+    for (guint i = 0; breakpoint && i < task->ranks->len; i++) {
+        const Rank *rank = task->ranks->pdata[i];
+        if (change == BREAK_DELETE)
+            remove_rank(breakpoint, rank);
+        else if (change == BREAK_DISABLE)
+            rank_set_add(breakpoint->disabled, rank->number);
+        else
+            rank_set_remove(breakpoint->disabled, rank->number);
+        breakpoint->is_untidy = TRUE;
+    }
+    breakpoints_tidy(task->agent);
+}
+
+const Handler handler_change_break = {"(uy)", NEEDS_ANY_RANKS, TRUE, serve_change};

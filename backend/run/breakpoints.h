@@ -1,0 +1,26 @@
+/* The user's breakpoints and watchpoints on this node. Each is tagged with its number. */
+#pragma once
+
+#include "backend/agent.h"
+
+typedef struct Breakpoints Breakpoints;
+
+Breakpoints *breakpoints_new(void);
+void breakpoints_free(Breakpoints *breakpoints);
+
+gboolean breakpoints_is_active(const Breakpoints *breakpoints, guint number, const Rank *rank);
+gboolean breakpoints_watch_rank(const Breakpoints *breakpoints, const Rank *rank);
+
+/* Returns whether the hit counts, and as what. A breakpoint that it uses up is reported. */
+gboolean breakpoints_take_hit(Agent *agent, guint number, const Rank *rank, const Stop *stop,
+                              StopCause *cause);
+/* Notes the breakpoints that stopped a rank in which they should be inactive. */
+void breakpoints_note_strays(Breakpoints *breakpoints, const Stop *stop, const Rank *rank);
+/* Brings gdb into line with what the two calls above changed or found. */
+void breakpoints_tidy(Agent *agent);
+/* Likewise for every breakpoint, after ranks have begun or ended calls. */
+void breakpoints_refresh(Agent *agent);
+
+/* Before a rank leaves its gdb, and after each Rank has come under a new one. */
+void breakpoints_leave(Breakpoints *breakpoints, const Rank *rank);
+void breakpoints_restore(Agent *agent, GPtrArray *ranks);

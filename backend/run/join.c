@@ -1,0 +1,168 @@
+#include "backend/run/join.h"
+
+#include "backend/handler.h"
+#include "backend/run/breakpoints.h"
+#include "backend/run/traps.h"
+
+#include <signal.h>
+
+static Rank *rank_for(const Arrival *arrival)
+{
+    static const struct {
+        MpiStage stage;
+        GoalKind goal;
+        StopCause cause;
+    } starts[] = {
+        [ARRIVAL_RUNNING] = {MPI_STAGE_UNKNOWN, GOAL_STOP, CAUSE_ATTACHED},
+        [ARRIVAL_BEFORE_MAIN] = {MPI_STAGE_ACTIVE, GOAL_STOP, CAUSE_BEFORE_MAIN},
+        [ARRIVAL_BEFORE_INIT] = {MPI_STAGE_STARTING, GOAL_LEAVE_INIT, CAUSE_INITIALISED},
+        [ARRIVAL_AFTER_INIT] = {MPI_STAGE_ACTIVE, GOAL_LEAVE_INIT, CAUSE_INITIALISED},
+        [ARRIVAL_DYING] = {MPI_STAGE_ACTIVE, GOAL_RUN, CAUSE_INTERRUPTED},
+    };
+    Rank *rank = rank_new(arrival->rank, arrival->job_size, arrival->pid);
+    rank->stage = starts[arrival->place].stage;
+    goal_set(&rank->goal, starts[arrival->place].goal, starts[arrival->place].cause);
+    return rank;
+}
+
+/* A second arrival is the same process further on, or a later job of the same script. */
+static gboolean is_known(const Agent *agent, const Arrival *arrival)
+{
+    for (guint i = 0; i < agent->ranks->len; i++) {
+        if (((Rank *)agent->ranks->pdata[i])->number == arrival->rank)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+RankSet *join_ranks(Agent *agent, GPtrArray *arrivals)
+{
+    RankSet *joined = rank_set_new();
+    g_autoptr(GPtrArray) ranks = g_ptr_array_new();
+    g_autoptr(GPtrArray) inferiors = g_ptr_array_new();
+    for (guint i = 0; i < arrivals->len; i++) {
+        const Arrival *arrival = arrivals->pdata[i];
+        if (is_known(agent, arrival) || arrival->rank >= MIN(arrival->job_size, RANK_LIMIT))
+            continue;
+        Rank *rank = rank_for(arrival);
+        g_ptr_array_add(agent->ranks, rank);
+        g_ptr_array_add(ranks, rank);
+        rank_set_add(joined, rank->number);
+        answer_add(agent->events, rank->number,
+                   g_variant_new(EVENT_JOINED_TYPE, rank->job_size, g_get_host_name()));
+
+        g_autoptr(GError) error = NULL;
+        if (tracer_pool_assign(agent->pool, rank->inferior, &error))
+            g_ptr_array_add(inferiors, rank->inferior);
+        else
+            inferior_lose(rank->inferior, error->message);
+    }
+    tracers_attach(inferiors);
+    traps_place(agent->traps, ranks);
+    for (guint i = 0; i < arrivals->len; i++)
+        arrival_release(arrivals->pdata[i]);
+    return joined;
+}
+
+static guint selected_index(const Rank *rank)
+{
+    guint index = 0;
+    g_ptr_array_find(rank->inferior->threads, inferior_thread(rank->inferior, rank->thread), &index);
+    return index;
+}
+
+/* Threads have new ids in the new gdb, in the same order. */
+static void restore_selection(Rank *rank, guint index)
+{
+    GPtrArray *threads = rank->inferior->threads;
+    rank->thread = index < threads->len ? ((Thread *)threads->pdata[index])->id : 0;
+    rank_forget_stack(rank);
+    if (rank->fatal_signal) {
+        g_autofree char *command = g_strconcat("queue-signal ", rank->fatal_signal, NULL);
+        gdb_call_free(place_console((Place){rank->inferior, rank->thread, NO_FRAME}, command));
+    }
+}
+
+static void move_ranks(Agent *agent, GPtrArray *ranks)
+{
+    g_autoptr(GPtrArray) inferiors = g_ptr_array_new();
+    g_autofree guint *selected = g_new(guint, ranks->len);
+    for (guint i = 0; i < ranks->len; i++) {
+        Rank *rank = ranks->pdata[i];
+        selected[i] = selected_index(rank);
+        inferior_drop_stops(rank->inferior);
+        breakpoints_leave(agent->breakpoints, rank);
+        g_ptr_array_add(inferiors, rank->inferior);
+    }
+    tracer_pool_isolate(agent->pool, inferiors);
+    for (guint i = 0; i < ranks->len; i++)
+        restore_selection(ranks->pdata[i], selected[i]);
+    traps_place(agent->traps, ranks);
+    breakpoints_restore(agent, ranks);
+    ranks_read_outlines(ranks);
+}
+
+void isolate_ranks(Agent *agent, GPtrArray *ranks, Answer *answer)
+{
+    g_autoptr(GPtrArray) moving = g_ptr_array_new();
+    for (guint i = 0; i < ranks->len; i++) {
+        Rank *rank = ranks->pdata[i];
+        if (inferior_is_alone(rank->inferior))
+            rank->inferior->tracer->is_exclusive = TRUE;
+        else if (!breakpoints_watch_rank(agent->breakpoints, rank))
+            g_ptr_array_add(moving, rank);
+    }
+    move_ranks(agent, moving);
+
+    for (guint i = ranks->len; i-- > 0;) {
+        const Rank *rank = ranks->pdata[i];
+        if (rank->inferior->fate == INFERIOR_ALIVE && inferior_is_alone(rank->inferior))
+            continue;
+        answer_fail(answer, rank->number, "%s",
+                    breakpoints_watch_rank(agent->breakpoints, rank)
+                        ? "This needs a gdb of the rank's own, and its watchpoints cannot move "
+                          "there. Delete them first, or start with --gdb-per-rank."
+                        : "This needs a gdb of the rank's own, which could not be started.");
+        g_ptr_array_remove_index(ranks, i);
+    }
+}
+
+void release_ranks(Agent *agent, GPtrArray *ranks, gboolean kills)
+{
+    g_autoptr(GPtrArray) live = g_ptr_array_new();
+    for (guint i = 0; i < ranks->len; i++) {
+        Rank *rank = ranks->pdata[i];
+        if (rank->inferior->fate == INFERIOR_ALIVE)
+            g_ptr_array_add(live, rank);
+        rank->phase = PHASE_GONE;
+    }
+    if (!kills)
+        ranks_pause(live);
+
+    for (guint i = 0; i < live->len; i++) {
+        Rank *rank = live->pdata[i];
+        /* While gdb traces a process, its id cannot be reused. */
+        if (kills) {
+            kill(rank->inferior->pid, SIGKILL);
+            continue;
+        }
+        breakpoints_leave(agent->breakpoints, rank);
+        tracer_detach(rank->inferior);
+        inferior_lose(rank->inferior, "rankdbg has detached from it.");
+    }
+    for (guint i = 0; i < live->len; i++) {
+        const Inferior *inferior = ((Rank *)live->pdata[i])->inferior;
+        gdb_drain(inferior->gdb);
+        while (inferior->fate == INFERIOR_ALIVE)
+            g_main_context_iteration(NULL, TRUE);
+    }
+}
+
+static void serve_release(const Task *task)
+{
+    gboolean kills;
+    g_variant_get(task->arguments, "(b)", &kills);
+    release_ranks(task->agent, task->ranks, kills);
+}
+
+const Handler handler_release = {"(b)", NEEDS_ANY_RANKS, TRUE, serve_release};

@@ -1,0 +1,96 @@
+#include "backend/run/locations.h"
+
+#include "target/elf_file.h"
+#include "target/process.h"
+
+static gboolean is_unknown(const Site *site)
+{
+    return site->error && (g_str_has_prefix(site->error, "Function \"") ||
+                           g_str_has_prefix(site->error, "No source file named") ||
+                           g_str_has_prefix(site->error, "No symbol table"));
+}
+
+typedef enum {
+    SYMBOL_DEFINED,
+    SYMBOL_IMPORTED,
+} SymbolUse;
+
+/* `known` holds the answers so far, by path, since ranks mostly have the same files. */
+static gboolean has_symbol(GHashTable *known, const char *path, const char *name, SymbolUse use)
+{
+    gpointer answer;
+    if (!g_hash_table_lookup_extended(known, path, NULL, &answer)) {
+        g_autoptr(ElfFile) file = elf_file_open(path);
+        answer = GINT_TO_POINTER(file && (use == SYMBOL_DEFINED ? elf_file_find_symbol(file, name, NULL) : elf_file_imports(file, name)));
+        g_hash_table_insert(known, g_strdup(path), answer);
+    }
+    return answer != NULL;
+}
+
+static gboolean load_definers(Inferior *inferior, const char *function, GHashTable *known)
+{
+    gboolean found = FALSE;
+    for (guint i = 0; i < inferior->libraries->len; i++) {
+        Library *library = inferior->libraries->pdata[i];
+        if (!library->loaded && has_symbol(known, library->path, function, SYMBOL_DEFINED)) {
+            inferior_load_library(inferior, library);
+            found = TRUE;
+        }
+    }
+    return found;
+}
+
+/* gdb reads the symbols of a library that is loaded later only if it reads them all. */
+static gboolean prepare_for_dlopen(Inferior *inferior, G_GNUC_UNUSED const char *location,
+                                   GHashTable *known)
+{
+    g_autofree char *executable = process_executable(inferior->pid);
+    gboolean uses_dlopen = executable && has_symbol(known, executable, "dlopen", SYMBOL_IMPORTED);
+    for (guint i = 0; !uses_dlopen && i < inferior->libraries->len; i++) {
+        const Library *library = inferior->libraries->pdata[i];
+        uses_dlopen = library->kind == LIBRARY_USER &&
+                      has_symbol(known, library->path, "dlopen", SYMBOL_IMPORTED);
+    }
+    if (uses_dlopen)
+        gdb_post(inferior->gdb, "-gdb-set auto-solib-add on");
+    return uses_dlopen;
+}
+
+/* Places again the sites whose location is unknown and that `prepare` has new hope for. */
+static void retry(Placements *placements, const char *location, PlaceFlags flags, GPtrArray *sites,
+                  gboolean (*prepare)(Inferior *, const char *, GHashTable *))
+{
+    g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) hopeful = g_ptr_array_new();
+    for (guint i = 0; i < sites->len; i++) {
+        Site *site = sites->pdata[i];
+        if (is_unknown(site) && prepare(site->place.inferior, location, known))
+            g_ptr_array_add(hopeful, site);
+    }
+    placements_break(placements, location, flags, hopeful);
+}
+
+static const char *remedy_for(const char *error)
+{
+    return g_str_has_prefix(error, "Function")
+               ? " Check its spelling; Tab completes names."
+               : " Check its spelling, and that the file was compiled with -g.";
+}
+
+void locations_break(Placements *placements, const char *location, PlaceFlags flags,
+                     GPtrArray *sites)
+{
+    for (guint i = 0; i < sites->len; i++)
+        inferior_load_needed(((Site *)sites->pdata[i])->place.inferior);
+    placements_break(placements, location, flags, sites);
+    retry(placements, location, flags, sites, load_definers);
+    retry(placements, location, flags | PLACE_PENDING, sites, prepare_for_dlopen);
+
+    for (guint i = 0; i < sites->len; i++) {
+        Site *site = sites->pdata[i];
+        if (is_unknown(site)) {
+            g_autofree char *cause = site->error;
+            site->error = g_strconcat(cause, remedy_for(cause), NULL);
+        }
+    }
+}

@@ -1,0 +1,228 @@
+#include "backend/run/run.h"
+
+#include "backend/handler.h"
+#include "backend/run/breakpoints.h"
+#include "backend/run/verdict.h"
+
+/* Most steps end at once, and starting and stopping the other threads would cost more than the
+ * step. One that takes longer may be waiting for them. */
+#define SIBLINGS_DELAY_US (50 * G_TIME_SPAN_MILLISECOND)
+
+void run_report_stop(Agent *agent, Rank *rank, StopCause cause, guint breakpoint,
+                     const char *detail)
+{
+    rank->phase = PHASE_STOPPED;
+    if (cause != CAUSE_UNMOVED)
+        rank->frame = 0;
+    const char *call = outline_mpi_call(rank->outline);
+    if (cause == CAUSE_ATTACHED && call)
+        rank->stage = g_str_equal(call, "MPI_Finalize") ? MPI_STAGE_FINALISING : MPI_STAGE_ACTIVE;
+
+    GVariant *frames = outline_to_variant(
+        rank->outline, stop_cause_is_fatal(cause) ? OUTLINE_FOLDED : OUTLINE_POSITION);
+    answer_add(agent->events, rank->number,
+               g_variant_new("(yus@" FRAMES_TYPE ")", cause, breakpoint, detail ? detail : "",
+                             frames));
+}
+
+static void report_end(Agent *agent, Rank *rank)
+{
+    const Inferior *inferior = rank->inferior;
+    rank->phase = PHASE_GONE;
+    rank->siblings_due_us = 0;
+    if (inferior->fate == INFERIOR_LOST)
+        answer_fail(agent->events, rank->number, "%s", inferior->fate_detail);
+    else
+        answer_add(agent->events, rank->number,
+                   g_variant_new(EVENT_EXITED_TYPE, inferior->exit_status,
+                                 inferior->fate_detail ? inferior->fate_detail : ""));
+}
+
+void run_note_step(Rank *rank)
+{
+    rank->siblings_due_us = g_get_monotonic_time() + SIBLINGS_DELAY_US;
+}
+
+/* NULL if the rank just runs on. */
+static GdbCall *send_move(Rank *rank)
+{
+    Move move = goal_next_move(&rank->goal, rank->outline);
+    rank->phase = PHASE_RUNNING;
+    g_clear_pointer(&rank->fatal_signal, g_free);
+    rank_forget_stack(rank);
+    if (!move.operation) {
+        inferior_resume_threads(rank->inferior);
+        return NULL;
+    }
+    return place_resume((Place){rank->inferior, rank->thread, move.frame}, move.operation,
+                        move.location ? move.location : "");
+}
+
+/* The reason goes into `answer` where a request waits for one. */
+static void refuse_move(Agent *agent, Rank *rank, Answer *answer, const char *reason)
+{
+    g_autoptr(GPtrArray) alone = g_ptr_array_new();
+    g_ptr_array_add(alone, rank);
+    ranks_read_outlines(alone);
+    if (answer)
+        answer_fail(answer, rank->number, "%s", reason);
+    run_report_stop(agent, rank, answer ? CAUSE_UNMOVED : CAUSE_CANNOT_RUN, 0, reason);
+}
+
+/* Sets each paused Rank going. `answer` may be NULL. */
+static void drive(Agent *agent, GPtrArray *ranks, Answer *answer)
+{
+    g_autoptr(GPtrArray) calls = gdb_calls_new();
+    for (guint i = 0; i < ranks->len; i++)
+        g_ptr_array_add(calls, send_move(ranks->pdata[i]));
+    for (guint i = 0; i < ranks->len; i++) {
+        Rank *rank = ranks->pdata[i];
+        Place place = {rank->inferior, rank->thread, NO_FRAME};
+        g_autoptr(GError) error = NULL;
+        if (calls->pdata[i] && !place_wait_resumed(place, calls->pdata[i], &error) &&
+            rank->inferior->fate == INFERIOR_ALIVE)
+            refuse_move(agent, rank, answer, error->message);
+    }
+    for (guint i = 0; i < ranks->len; i++) {
+        if (calls->pdata[i] && ((Rank *)ranks->pdata[i])->phase == PHASE_RUNNING)
+            run_note_step(ranks->pdata[i]);
+    }
+}
+
+static gboolean has_stopped(const Rank *rank)
+{
+    return rank->phase == PHASE_RUNNING && rank->inferior->fate == INFERIOR_ALIVE &&
+           (!g_queue_is_empty(&rank->inferior->stops) || rank->goal.kind == GOAL_STOP);
+}
+
+static void judge_stops(Agent *agent, GPtrArray *ranks)
+{
+    ranks_pause(ranks);
+    for (guint i = 0; i < ranks->len; i++)
+        verdict_select_thread(agent, ranks->pdata[i]);
+    ranks_read_outlines(ranks);
+
+    g_autoptr(GPtrArray) going_on = g_ptr_array_new();
+    for (guint i = 0; i < ranks->len; i++) {
+        Rank *rank = ranks->pdata[i];
+        Verdict verdict = {0};
+        if (rank->inferior->fate != INFERIOR_ALIVE)
+            continue;
+        if (verdict_reach(agent, rank, &verdict))
+            run_report_stop(agent, rank, verdict.cause, verdict.breakpoint, verdict.detail);
+        else if (g_queue_is_empty(&rank->inferior->stops))
+            g_ptr_array_add(going_on, rank);
+        g_free(verdict.detail);
+    }
+    breakpoints_tidy(agent);
+    drive(agent, going_on, NULL);
+}
+
+gboolean run_settle(Agent *agent)
+{
+    g_autoptr(GPtrArray) stopped = g_ptr_array_new();
+    for (guint i = 0; i < agent->ranks->len; i++) {
+        if (has_stopped(agent->ranks->pdata[i]))
+            g_ptr_array_add(stopped, agent->ranks->pdata[i]);
+    }
+    if (stopped->len > 0)
+        judge_stops(agent, stopped);
+
+    for (guint i = 0; i < agent->ranks->len; i++) {
+        Rank *rank = agent->ranks->pdata[i];
+        if (rank->phase != PHASE_GONE && rank->inferior->fate != INFERIOR_ALIVE)
+            report_end(agent, rank);
+    }
+    return stopped->len > 0;
+}
+
+static gboolean wake(G_GNUC_UNUSED gpointer data)
+{
+    return G_SOURCE_CONTINUE;
+}
+
+void run_wait(Agent *agent, gboolean may_block)
+{
+    gint64 now_us = g_get_monotonic_time();
+    gint64 next_due_us = G_MAXINT64;
+    for (guint i = 0; i < agent->ranks->len; i++) {
+        Rank *rank = agent->ranks->pdata[i];
+        if (rank->siblings_due_us > now_us) {
+            next_due_us = MIN(next_due_us, rank->siblings_due_us);
+        } else if (rank->siblings_due_us && !has_stopped(rank)) {
+            rank->siblings_due_us = 0;
+            inferior_resume_threads(rank->inferior);
+        }
+    }
+    guint timer = 0;
+    if (next_due_us != G_MAXINT64)
+        timer = g_timeout_add((guint)((next_due_us - now_us) / 1000 + 1), wake, NULL);
+    g_main_context_iteration(NULL, may_block);
+    if (timer)
+        g_source_remove(timer);
+}
+
+/* A step leaves other threads' breakpoint hits unreported, or it could never get past a line. */
+static void drop_stops_but_signals(Inferior *inferior)
+{
+    for (guint left = inferior->stops.length; left > 0; left--) {
+        g_autoptr(Stop) stop = g_queue_pop_head(&inferior->stops);
+        if (stop->reason == STOP_SIGNAL)
+            g_queue_push_tail(&inferior->stops, g_steal_pointer(&stop));
+    }
+}
+
+static void serve_resume(const Task *task)
+{
+    guchar motion;
+    const char *location;
+    g_variant_get(task->arguments, "(y&s)", &motion, &location);
+    if (motion >= MOTION_COUNT || strchr(location, '\n'))
+        return;
+
+    g_autoptr(GPtrArray) going = g_ptr_array_new();
+    for (guint i = 0; i < task->ranks->len; i++) {
+        Rank *rank = task->ranks->pdata[i];
+        g_autoptr(GError) error = NULL;
+        if (!goal_set_motion(&rank->goal, motion, location, rank->outline, rank->frame, &error)) {
+            refuse_move(task->agent, rank, task->answer, error->message);
+            continue;
+        }
+        rank->phase = PHASE_RUNNING;
+        rank->frame = 0;
+        if (motion != MOTION_CONTINUE)
+            drop_stops_but_signals(rank->inferior);
+        /* A stop that is left is reported by run_settle, without the rank having run. */
+        if (g_queue_is_empty(&rank->inferior->stops))
+            g_ptr_array_add(going, rank);
+    }
+    drive(task->agent, going, task->answer);
+}
+
+const Handler handler_resume = {"(ys)", NEEDS_STOPPED_RANKS, TRUE, serve_resume};
+
+static void serve_interrupt(const Task *task)
+{
+    for (guint i = 0; i < task->ranks->len; i++) {
+        Rank *rank = task->ranks->pdata[i];
+        if (rank->phase == PHASE_RUNNING)
+            goal_set(&rank->goal, GOAL_STOP, CAUSE_INTERRUPTED);
+    }
+}
+
+const Handler handler_interrupt = {"()", NEEDS_ANY_RANKS, TRUE, serve_interrupt};
+
+static void serve_run_free(const Task *task)
+{
+    g_autoptr(GPtrArray) stepping = g_ptr_array_new();
+    for (guint i = 0; i < task->ranks->len; i++) {
+        Rank *rank = task->ranks->pdata[i];
+        if (rank->phase == PHASE_RUNNING && rank->goal.kind != GOAL_RUN) {
+            goal_set(&rank->goal, GOAL_RUN, CAUSE_INTERRUPTED);
+            g_ptr_array_add(stepping, rank);
+        }
+    }
+    ranks_pause(stepping);
+}
+
+const Handler handler_run_free = {"()", NEEDS_ANY_RANKS, TRUE, serve_run_free};

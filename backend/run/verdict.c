@@ -1,0 +1,124 @@
+#include "backend/run/verdict.h"
+
+#include "backend/run/breakpoints.h"
+#include "backend/run/traps.h"
+
+typedef enum {
+    URGENCY_NONE,
+    URGENCY_BREAKPOINT,
+    URGENCY_SIGNAL,
+} Urgency;
+
+static Urgency urgency_of(const Agent *agent, const Rank *rank, const Stop *stop)
+{
+    if (stop->reason == STOP_SIGNAL)
+        return URGENCY_SIGNAL;
+    /* One with no tags was set by a raw gdb command. */
+    if (stop->reason == STOP_BREAKPOINT && stop->tags->len == 0)
+        return URGENCY_BREAKPOINT;
+    for (guint i = 0; i < stop->tags->len; i++) {
+        guint tag = g_array_index(stop->tags, guint, i);
+        if (traps_own_tag(tag) || breakpoints_is_active(agent->breakpoints, tag, rank))
+            return URGENCY_BREAKPOINT;
+    }
+    return URGENCY_NONE;
+}
+
+/* NULL if none matters. */
+static Stop *most_urgent(const Agent *agent, const Rank *rank)
+{
+    Stop *best = NULL;
+    Urgency best_urgency = URGENCY_NONE;
+    for (GList *link = rank->inferior->stops.head; link; link = link->next) {
+        Urgency urgency = urgency_of(agent, rank, link->data);
+        if (urgency > best_urgency) {
+            best = link->data;
+            best_urgency = urgency;
+        }
+    }
+    return best;
+}
+
+void verdict_select_thread(const Agent *agent, Rank *rank)
+{
+    const Stop *stop = most_urgent(agent, rank);
+    if (!stop || stop->thread == rank->thread)
+        return;
+    rank_select_thread(rank, stop->thread);
+    /* The step was another thread's; if this stop turns out not to count, the rank must not run
+     * on with nothing to stop it. */
+    if (rank->goal.kind != GOAL_RUN)
+        goal_set(&rank->goal, GOAL_STOP, CAUSE_INTERRUPTED);
+}
+
+static gboolean judge_hits(Agent *agent, Rank *rank, const Stop *stop, Verdict *verdict)
+{
+    gboolean holds = FALSE;
+    for (guint i = 0; i < stop->tags->len; i++) {
+        guint tag = g_array_index(stop->tags, guint, i);
+        if (traps_own_tag(tag) &&
+            traps_judge(tag, rank, stop->thread, &verdict->cause, &verdict->detail))
+            return TRUE;
+    }
+    /* A breakpoint on an MPI function is in the probe's wrapper and in the library. */
+    if (outline_is_behind_probe(rank->outline) && !stop->detail)
+        return FALSE;
+    for (guint i = 0; i < stop->tags->len; i++) {
+        guint tag = g_array_index(stop->tags, guint, i);
+        StopCause cause;
+        if (!traps_own_tag(tag) && breakpoints_take_hit(agent, tag, rank, stop, &cause) && !holds) {
+            *verdict = (Verdict){cause, tag, g_strdup(stop->detail)};
+            holds = TRUE;
+        }
+    }
+    return holds;
+}
+
+static gboolean judge_urgent(Agent *agent, Rank *rank, const Stop *stop, Verdict *verdict)
+{
+    if (stop->reason == STOP_SIGNAL) {
+        g_free(rank->fatal_signal);
+        rank->fatal_signal = g_strdup(stop->signal);
+        *verdict = (Verdict){CAUSE_SIGNAL, 0, g_strdup_printf("%s, %s", stop->signal, stop->detail)};
+        return TRUE;
+    }
+    if (stop->tags->len == 0) {
+        *verdict = (Verdict){CAUSE_BREAKPOINT, 0, g_strdup(stop->detail)};
+        return TRUE;
+    }
+    return judge_hits(agent, rank, stop, verdict);
+}
+
+static gboolean judge_goal(const Rank *rank, const Stop *stop, Verdict *verdict)
+{
+    StopReason reason = stop ? stop->reason : STOP_PAUSED;
+    if (!goal_is_reached(&rank->goal, rank->outline, reason))
+        return FALSE;
+    gboolean has_value = rank->goal.kind == GOAL_RETURN && reason == STOP_RETURNED;
+    *verdict = (Verdict){rank->goal.cause, 0, has_value ? g_strdup(stop->detail) : NULL};
+    return TRUE;
+}
+
+/* Takes the selected thread's stop, and drops those of other threads that do not matter. */
+static Stop *take_own_stop(Agent *agent, Rank *rank)
+{
+    Stop *own = NULL;
+    GQueue *stops = &rank->inferior->stops;
+    for (guint left = stops->length; left > 0; left--) {
+        g_autoptr(Stop) stop = g_queue_pop_head(stops);
+        breakpoints_note_strays(agent->breakpoints, stop, rank);
+        if (stop->thread == rank->thread && !own)
+            own = g_steal_pointer(&stop);
+        else if (urgency_of(agent, rank, stop) != URGENCY_NONE)
+            g_queue_push_tail(stops, g_steal_pointer(&stop));
+    }
+    return own;
+}
+
+gboolean verdict_reach(Agent *agent, Rank *rank, Verdict *verdict)
+{
+    g_autoptr(Stop) own = take_own_stop(agent, rank);
+    if (own && urgency_of(agent, rank, own) != URGENCY_NONE && judge_urgent(agent, rank, own, verdict))
+        return TRUE;
+    return judge_goal(rank, own, verdict);
+}

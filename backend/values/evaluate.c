@@ -1,0 +1,110 @@
+/* Expressions, evaluated in each rank's selected frame. */
+#include "backend/run/intrusion.h"
+#include "backend/values/expression.h"
+#include "backend/values/value_text.h"
+#include "common/language.h"
+
+static GdbCall *send_expression(const Task *task, Rank *rank, const char *expression,
+                                const char *format)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree char *bound = expression_bind(expression, rank, &error);
+    if (!bound) {
+        task_fail(task, rank, error->message);
+        return NULL;
+    }
+    if (!*format)
+        return place_evaluate(rank_place(rank), bound);
+    g_autofree char *command = g_strdup_printf("output/%s %s", format, bound);
+    return place_console(rank_place(rank), command);
+}
+
+static GdbCall *send_evaluation(const Task *task, Rank *rank)
+{
+    const char *expression;
+    const char *format;
+    g_variant_get(task->arguments, "(&s&s)", &expression, &format);
+    return send_expression(task, rank, expression, format);
+}
+
+static void answer_values(const Task *task, GPtrArray *calls)
+{
+    for (guint i = 0; i < task->ranks->len; i++) {
+        const Rank *rank = task->ranks->pdata[i];
+        const MiValue *fields = task_wait(task, rank, calls->pdata[i]);
+        const char *text = mi_get_text(fields, "value");
+        if (fields)
+            answer_add(task->answer, rank->number,
+                       value_text_to_variant(text ? text : gdb_call_console(calls->pdata[i])));
+    }
+}
+
+static void serve_evaluate(const Task *task)
+{
+    g_autoptr(GPtrArray) calls = task_send(task, send_evaluation);
+    answer_values(task, calls);
+
+    const char *expression;
+    g_variant_get(task->arguments, "(&s&s)", &expression, NULL);
+    for (guint i = 0; strchr(expression, '=') && i < task->ranks->len; i++)
+        rank_forget_stack(task->ranks->pdata[i]);
+}
+
+const Handler handler_evaluate = {"(ss)", NEEDS_PAUSED_RANKS, FALSE, serve_evaluate};
+
+static void serve_call(const Task *task)
+{
+    g_autoptr(GPtrArray) calls = intrusion_run(task, send_evaluation);
+    answer_values(task, calls);
+}
+
+const Handler handler_call = {"(ss)", NEEDS_STOPPED_RANKS, FALSE, serve_call};
+
+static void serve_test(const Task *task)
+{
+    const char *condition;
+    g_variant_get(task->arguments, "(&s)", &condition);
+    g_autoptr(GPtrArray) calls = gdb_calls_new();
+    for (guint i = 0; i < task->ranks->len; i++) {
+        Rank *rank = task->ranks->pdata[i];
+        Place place = rank_place(rank);
+        const char *path = stack_frame(rank->outline->stack, (guint)place.frame)->path;
+        g_autofree char *negation =
+            g_strdup_printf("%s(%s)", language_is_fortran(path) ? ".not." : "!", condition);
+        g_ptr_array_add(calls, send_expression(task, rank, negation, "d"));
+    }
+    for (guint i = 0; i < task->ranks->len; i++) {
+        const Rank *rank = task->ranks->pdata[i];
+        if (task_wait(task, rank, calls->pdata[i]))
+            answer_add(task->answer, rank->number,
+                       g_variant_new_boolean(g_str_equal(gdb_call_console(calls->pdata[i]), "0")));
+    }
+}
+
+const Handler handler_test = {"(s)", NEEDS_PAUSED_RANKS, FALSE, serve_test};
+
+static void serve_variables(const Task *task)
+{
+    gboolean wants_arguments;
+    g_variant_get(task->arguments, "(b)", &wants_arguments);
+    g_autoptr(GPtrArray) calls = gdb_calls_new();
+    for (guint i = 0; i < task->ranks->len; i++)
+        g_ptr_array_add(calls, place_call(rank_place(task->ranks->pdata[i]),
+                                          "-stack-list-variables", "--all-values"));
+    for (guint i = 0; i < task->ranks->len; i++) {
+        const Rank *rank = task->ranks->pdata[i];
+        const MiValue *variables = mi_get(task_wait(task, rank, calls->pdata[i]), "variables");
+        if (variables && !outline_has_source(rank->outline))
+            task_fail(task, rank, "No symbol table is loaded.");
+        for (guint v = 0; v < mi_length(variables); v++) {
+            const MiValue *variable = mi_at(variables, v);
+            const char *name = mi_get_text(variable, "name");
+            const char *text = mi_get_text(variable, "value");
+            if (name && text && (mi_get(variable, "arg") != NULL) == wants_arguments)
+                answer_add(task->answer, rank->number,
+                           g_variant_new("(us@" VALUE_TYPE ")", v, name, value_text_to_variant(text)));
+        }
+    }
+}
+
+const Handler handler_variables = {"(b)", NEEDS_PAUSED_RANKS, FALSE, serve_variables};

@@ -1,0 +1,179 @@
+#include "frontend/command.h"
+
+#include "common/error.h"
+#include "common/text.h"
+#include "frontend/news.h"
+#include "frontend/result.h"
+#include "frontend/session_state.h"
+
+#define MAX_LINE_BYTES 65536
+#define BLANKS " \t\r\n"
+
+static gboolean refuse_name(const char *name, GPtrArray *candidates, GError **error)
+{
+    if (candidates->len == 0)
+        return error_set(error, "There is no command '%s'. help lists the commands; put gdb before "
+                                "one of gdb's own.", name);
+    g_ptr_array_add(candidates, NULL);
+    g_autofree char *list = g_strjoinv(", ", (char **)candidates->pdata);
+    return error_set(error, "'%s' could be any of %s. Type more of it.", name, list);
+}
+
+const Command *command_find(const char *name, GError **error)
+{
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    g_autoptr(GPtrArray) candidates = g_ptr_array_new();
+    const Command *found = NULL;
+    for (const Command *const *row = command_table; *row && *name; row++) {
+        if (g_str_equal((*row)->name, lower) || g_strcmp0((*row)->alias, lower) == 0)
+            return *row;
+        if (g_str_has_prefix((*row)->name, lower)) {
+            found = *row;
+            g_ptr_array_add(candidates, (gpointer)found->name);
+        }
+    }
+    return candidates->len == 1 || refuse_name(name, candidates, error) ? found : NULL;
+}
+
+char *command_take_word(const char **args)
+{
+    gsize length = strcspn(*args, BLANKS);
+    char *word = g_strndup(*args, length);
+    *args += length + strspn(*args + length, BLANKS);
+    return word;
+}
+
+void command_parts_clear(CommandParts *parts)
+{
+    g_free(parts->set);
+    g_free(parts->name);
+}
+
+CommandParts command_parts_split(const char *line)
+{
+    CommandParts parts = {0};
+    line += strspn(line, BLANKS);
+    const char *bracket = *line == '[' ? strchr(line, ']') : NULL;
+    if (bracket) {
+        parts.set = g_strndup(line, (gsize)(bracket + 1 - line));
+        line = bracket + 1 + strspn(bracket + 1, BLANKS);
+    }
+    /* As in gdb, a name needs no blank after it: p/x, c&. */
+    gsize length = strspn(line, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_-");
+    if (length == 0)
+        length = strcspn(line, BLANKS);
+    parts.name = g_strndup(line, length);
+    parts.name_start = line;
+    parts.args = line + length + strspn(line + length, BLANKS);
+    return parts;
+}
+
+static gboolean run_line(Session *session, const char *line, json_t *result, GError **error)
+{
+    g_auto(CommandParts) parts = command_parts_split(line);
+    result_set_text(result, "command", parts.name);
+    if (*parts.name == '[')
+        return error_set(error, "The rank set has no closing bracket. Write it like [0-3] next.");
+    if (!*parts.name)
+        return error_set(error, "A command must follow the rank set, as in %s bt. To keep to those "
+                                "ranks, use focus.", parts.set);
+    const Command *command = command_find(parts.name, error);
+    if (!command)
+        return FALSE;
+    result_set_text(result, "command", command->name);
+
+    g_autoptr(RankSet) ranks =
+        parts.set ? groups_parse_set(session->groups, session->roster, parts.set, error)
+                  : rank_set_copy(session->focus);
+    if (!ranks)
+        return FALSE;
+    Invocation call = {command, session, ranks, parts.set != NULL, parts.args, result};
+    if (!command->usage && *parts.args)
+        return command_misused(&call, error);
+    return command->run(&call, error);
+}
+
+static gboolean check_line(const char *line, GError **error)
+{
+    if (strlen(line) > MAX_LINE_BYTES)
+        return error_set(error, "A command may have at most %d bytes.", MAX_LINE_BYTES);
+    if (!g_utf8_validate(line, -1, NULL))
+        return error_set(error, "The command is not UTF-8 text. Write other bytes as \\ooo.");
+    if (strpbrk(line, "\r\n"))
+        return error_set(error, "A command is one line. Give each its own -ex, or use -x FILE.");
+    return TRUE;
+}
+
+json_t *command_execute(Session *session, const char *line)
+{
+    gint64 start_us = g_get_monotonic_time();
+    g_autofree char *stripped = g_strstrip(g_strdup(line));
+    if (!*stripped || *stripped == '#')
+        return NULL;
+
+    news_flush(session);
+    session->interrupts = 0;
+    session->is_in_command = TRUE;
+    json_t *result = json_pack("{ss sb sf}", "command", "", "ok", TRUE, "ms", 0.0);
+    g_autoptr(GError) error = NULL;
+    if (!check_line(stripped, &error) || !run_line(session, stripped, result, &error)) {
+        json_object_set_new(result, "ok", json_false());
+        result_set_text(result, "error", error->message);
+    }
+    session->is_in_command = FALSE;
+    news_flush(session);
+    json_object_set_new(result, "ms", json_real((double)(g_get_monotonic_time() - start_us) / 1000));
+    return result;
+}
+
+gboolean command_repeats(const char *line)
+{
+    g_auto(CommandParts) parts = command_parts_split(line);
+    const Command *command = command_find(parts.name, NULL);
+    return command && command->repeats;
+}
+
+static void render_gaps(json_t *result, GString *text)
+{
+    json_t *errors = json_object_get(result, "errors");
+    int width = render_label_width(errors);
+    gboolean error_is_shown = !json_object_get(result, "error");
+    for (gsize i = 0; i < json_array_size(errors); i++) {
+        const char *message = result_text(json_array_get(errors, i), "message");
+        render_label(json_array_get(errors, i), width, text);
+        g_string_append_printf(text, "%s\n", message);
+        error_is_shown = error_is_shown || g_str_equal(message, result_text(result, "error"));
+    }
+    if (json_object_get(result, "missing"))
+        g_string_append_printf(text, "[%s]  did not answer: not under the debugger.\n",
+                               result_text(result, "missing"));
+    if (!error_is_shown)
+        g_string_append_printf(text, "%s\n", result_text(result, "error"));
+}
+
+char *command_render(json_t *result)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    const Command *command = command_find(result_text(result, "command"), NULL);
+    if (command && command->render && json_is_true(json_object_get(result, "ok")))
+        command->render(result, text);
+    render_gaps(result, text);
+    return text_for_terminal(text->str, (gssize)text->len);
+}
+
+Answer *command_ask(const Invocation *call, GVariant *request, GError **error)
+{
+    g_autoptr(Answer) answer = session_ask(call->session, call->ranks, request, error);
+    if (!answer || !result_add_gaps(call->result, answer, call->ranks, error))
+        return NULL;
+    return g_steal_pointer(&answer);
+}
+
+gboolean command_misused(const Invocation *call, GError **error)
+{
+    const Command *command = call->command;
+    if (!command->usage)
+        return error_set(error, "%s takes no arguments. For some ranks only, write [0-3] %s.",
+                         command->name, command->name);
+    return error_set(error, "Usage: %s %s", command->name, command->usage);
+}

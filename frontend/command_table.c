@@ -1,0 +1,16 @@
+#include "frontend/commands/commands.h"
+
+/* clang-format off */
+const Command *const command_table[] = {
+    &command_break, &command_tbreak, &command_watch, &command_rwatch, &command_awatch,
+    &command_delete, &command_disable, &command_enable,
+    &command_continue, &command_next, &command_step, &command_finish, &command_until,
+    &command_interrupt,
+    &command_ranks, &command_threads, &command_thread, &command_backtrace,
+    &command_frame, &command_up, &command_down, &command_list, &command_info,
+    &command_print, &command_compare, &command_set, &command_call,
+    &command_focus, &command_group, &command_groups, &command_ungroup,
+    &command_gdb, &command_restart, &command_detach, &command_kill, &command_quit, &command_help,
+    NULL,
+};
+/* clang-format on */

@@ -1,0 +1,116 @@
+/* gdb: any command of gdb's console. */
+#include "common/error.h"
+#include "frontend/commands/commands.h"
+#include "frontend/motion.h"
+#include "frontend/result.h"
+#include "frontend/session_state.h"
+
+static const char *const reading[] = {
+    "apropos", "backtrace", "bt", "disassemble", "echo", "help", "i", "info", "output", "p",
+    "print", "printf", "ptype", "show", "whatis", "where", "x", NULL};
+
+/* gdb takes no input until they end, unless they run in the background. */
+static const char *const running[] = {"advance", "jump", "nexti", "ni", "si", "signal", "stepi", NULL};
+
+/* We keep track of what these change, so they must go through our own commands. */
+static const char *const ours[] = {
+    "c", "cont", "continue", "detach", "down", "exit", "f", "fin", "finish", "frame", "interrupt", "k",
+    "kill", "n", "next", "q", "quit", "s", "step", "u", "until", "up", NULL};
+
+static const char *const for_other_programs[] = {
+    "add-inferior", "attach", "clone-inferior", "core-file", "disconnect", "exec-file", "file",
+    "inferior", "r", "remove-inferiors", "run", "start", "starti", "target", NULL};
+
+static const char *const multi_line[] = {
+    "actions", "commands", "compile", "define", "document", "edit", "explore", "guile-repl", "if",
+    "pi", "python-interactive", "while", NULL};
+
+/* An assignment, or what may be a call. */
+#define CHANGES_OR_CALLS "(?<![=!<>/])=(?!=)|<<=|>>=|\\+\\+|--|(?<!sizeof)(?<=\\w)\\("
+
+static gboolean check_command(const char *name, const char *args, GError **error)
+{
+    if (g_strv_contains(ours, name))
+        return error_set(error, "Use rankdbg's own %s, without gdb before it.", name);
+    if (g_strv_contains(for_other_programs, name))
+        return error_set(error, "gdb's %s would take gdb away from the rank. To run the job again, "
+                                "use restart.", name);
+    if (g_strv_contains(multi_line, name) ||
+        (!*args && (g_str_has_prefix("python", name) || g_str_has_prefix("shell", name))))
+        return error_set(error, "gdb's %s reads further lines. Put them in a file, and use gdb "
+                                "source FILE.", name);
+    return TRUE;
+}
+
+static Answer *intrude(const Invocation *call, const char *name, GError **error)
+{
+    g_autoptr(RankSet) moving =
+        rank_set_intersection(call->ranks, session_ranks_in(call->session, RANK_RUNNING));
+    if (!rank_set_is_empty(moving)) {
+        error_set(error, "That command needs stopped ranks. Use interrupt first.");
+        return NULL;
+    }
+    gboolean needs_ampersand = g_strv_contains(running, name) && !g_str_has_suffix(call->args, "&");
+    g_autofree char *command = g_strconcat(call->args, needs_ampersand ? " &" : "", NULL);
+    Answer *answer = motion_begin(call, request_new(REQUEST_RAW, "(s)", command), error);
+    if (answer) {
+        motion_wait(call);
+        motion_describe(call);
+    }
+    return answer;
+}
+
+static gboolean run_gdb(const Invocation *call, GError **error)
+{
+    g_auto(CommandParts) parts = command_parts_split(call->args);
+    if (!*parts.name)
+        return command_misused(call, error);
+    if (!g_strv_contains(reading, parts.name) && !check_command(parts.name, parts.args, error))
+        return FALSE;
+
+    gboolean only_reads = g_strv_contains(reading, parts.name) &&
+                          !g_regex_match_simple(CHANGES_OR_CALLS, parts.args, 0, 0);
+    g_autoptr(Answer) answer =
+        only_reads ? command_ask(call, request_new(REQUEST_RAW_READ, "(s)", call->args), error)
+                   : intrude(call, parts.name, error);
+    if (!answer)
+        return FALSE;
+    json_t *groups = result_add_list(call->result, "groups");
+    g_autoptr(GPtrArray) outputs = value_groups_sorted(answer->values, "s");
+    for (guint i = 0; i < outputs->len; i++) {
+        const ValueGroup *output = outputs->pdata[i];
+        json_t *group = result_add_group(groups, output->ranks);
+        json_object_set_new(group, "count", json_integer(rank_set_count(output->ranks)));
+        g_autofree char *text = g_strchomp(g_variant_dup_string(output->value, NULL));
+        result_set_text(group, "value", text);
+    }
+    return TRUE;
+}
+
+static void render_gdb(json_t *result, GString *text)
+{
+    json_t *groups = json_object_get(result, "groups");
+    int width = render_label_width(groups);
+    for (gsize i = 0; i < json_array_size(groups); i++) {
+        json_t *group = json_array_get(groups, i);
+        const char *output = result_text(group, "value");
+        if (strchr(output, '\n'))
+            g_string_append_printf(text, "[%s]\n", result_text(group, "ranks"));
+        else if (*output)
+            render_label(group, width, text);
+        if (*output)
+            g_string_append_printf(text, "%s\n", output);
+    }
+    motion_render(result, text);
+}
+
+const Command command_gdb = {
+    .name = "gdb",
+    .usage = "COMMAND",
+    .summary = "Run one of gdb's own commands for each rank, and merge the output",
+    .details = "Unless it plainly only reads, each rank first moves to a gdb of its own, which takes "
+               "about 30 MiB. Choose few ranks in a large job.",
+    .completes = COMPLETE_EXPRESSION,
+    .run = run_gdb,
+    .render = render_gdb,
+};

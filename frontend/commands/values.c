@@ -1,0 +1,162 @@
+/* print, compare, set var and call. */
+#include "frontend/commands/values.h"
+
+#include "common/error.h"
+#include "frontend/commands/commands.h"
+#include "frontend/result.h"
+#include "proto/request.h"
+
+static void add_value(json_t *groups, const RankSet *ranks, GVariant *value)
+{
+    const char *text;
+    g_variant_get(value, "(&s&s)", &text, NULL);
+    json_t *group = result_add_group(groups, ranks);
+    json_object_set_new(group, "count", json_integer(rank_set_count(ranks)));
+    result_set_text(group, "value", text);
+}
+
+static gboolean evaluate(const Invocation *call, RequestVerb verb, const char *expression,
+                         GError **error)
+{
+    g_autofree char *format = *expression == '/' ? command_take_word(&expression) : g_strdup("/");
+    if (!*expression)
+        return command_misused(call, error);
+    json_t *groups = result_add_list(call->result, "groups");
+    g_autoptr(Answer) answer =
+        command_ask(call, request_new(verb, "(ss)", expression, format + 1), error);
+    if (!answer)
+        return FALSE;
+    g_autoptr(GPtrArray) values = value_groups_sorted(answer->values, VALUE_TYPE);
+    for (guint i = 0; i < values->len; i++) {
+        const ValueGroup *group = values->pdata[i];
+        add_value(groups, group->ranks, group->value);
+    }
+    return TRUE;
+}
+
+gboolean values_list(const Invocation *call, const char *expression, GError **error)
+{
+    return evaluate(call, REQUEST_EVALUATE, expression, error);
+}
+
+static void render_groups(json_t *groups, const char *indent, GString *text)
+{
+    int width = render_label_width(groups);
+    for (gsize i = 0; i < json_array_size(groups); i++) {
+        g_string_append(text, indent);
+        render_label(json_array_get(groups, i), width, text);
+        g_string_append_printf(text, "%s\n", result_text(json_array_get(groups, i), "value"));
+    }
+}
+
+static void render_values(json_t *result, GString *text)
+{
+    render_groups(json_object_get(result, "groups"), "", text);
+}
+
+static gboolean run_print(const Invocation *call, GError **error)
+{
+    return values_list(call, call->args, error);
+}
+
+const Command command_print = {
+    .name = "print",
+    .alias = "p",
+    .usage = "[/FORMAT] EXPRESSION",
+    .summary = "Show an expression's value, with one line for each distinct value",
+    .details = "It is evaluated in the selected frame. $rank and $size work in any expression.",
+    .completes = COMPLETE_EXPRESSION,
+    .run = run_print,
+    .render = render_values,
+};
+
+const Command command_compare = {
+    .name = "compare",
+    .usage = "EXPRESSION",
+    .summary = "Compare an expression across the ranks",
+    .completes = COMPLETE_EXPRESSION,
+    .run = run_print,
+    .render = render_values,
+};
+
+static gboolean run_set(const Invocation *call, GError **error)
+{
+    const char *assignment = call->args;
+    g_autofree char *keyword = command_take_word(&assignment);
+    if (!g_str_has_prefix(keyword, "var") || !g_str_has_prefix("variable", keyword))
+        return error_set(error, "Use set var NAME = VALUE to change a variable, or gdb set ... for "
+                                "one of gdb's settings.");
+    return strchr(assignment, '=') ? values_list(call, assignment, error) : command_misused(call, error);
+}
+
+const Command command_set = {
+    .name = "set",
+    .usage = "var NAME = VALUE",
+    .summary = "Change a variable",
+    .completes = COMPLETE_EXPRESSION,
+    .run = run_set,
+    .render = render_values,
+};
+
+static gboolean run_call(const Invocation *call, GError **error)
+{
+    return evaluate(call, REQUEST_CALL, call->args, error);
+}
+
+const Command command_call = {
+    .name = "call",
+    .usage = "[/FORMAT] EXPRESSION",
+    .summary = "Like print, but the expression may call the program's functions",
+    .details = "Each rank first moves to a gdb of its own. Breakpoints are ignored during the call, "
+               "and one that has not returned after 5 seconds is unwound.",
+    .completes = COMPLETE_EXPRESSION,
+    .run = run_call,
+    .render = render_values,
+};
+
+static gint compare_positions(gconstpointer a, gconstpointer b)
+{
+    guint32 positions[2];
+    const char *names[2];
+    g_variant_get((*(ValueGroup *const *)a)->value, "(u&s*)", &positions[0], &names[0], NULL);
+    g_variant_get((*(ValueGroup *const *)b)->value, "(u&s*)", &positions[1], &names[1], NULL);
+    return positions[0] != positions[1] ? (positions[0] > positions[1] ? 1 : -1)
+                                        : strcmp(names[0], names[1]);
+}
+
+gboolean values_list_variables(const Invocation *call, gboolean arguments, GError **error)
+{
+    g_autoptr(Answer) answer =
+        command_ask(call, request_new(REQUEST_VARIABLES, "(b)", arguments), error);
+    if (!answer)
+        return FALSE;
+    json_t *variables = result_add_list(call->result, "variables");
+    g_autoptr(GPtrArray) values = value_groups_sorted(answer->values, VARIABLE_TYPE);
+    g_ptr_array_sort(values, compare_positions);
+    json_t *groups = NULL;
+    for (guint i = 0; i < values->len; i++) {
+        const ValueGroup *group = values->pdata[i];
+        const char *name;
+        g_autoptr(GVariant) value = NULL;
+        g_variant_get(group->value, "(u&s*)", NULL, &name, &value);
+        if (i == 0 || compare_positions(&values->pdata[i - 1], &values->pdata[i]) != 0) {
+            json_t *variable = json_pack("{ss}", "name", name);
+            json_array_append_new(variables, variable);
+            groups = result_add_list(variable, "groups");
+        }
+        add_value(groups, group->ranks, value);
+    }
+    return TRUE;
+}
+
+void values_render_variables(json_t *result, GString *text)
+{
+    json_t *variables = json_object_get(result, "variables");
+    for (gsize i = 0; i < json_array_size(variables); i++) {
+        json_t *variable = json_array_get(variables, i);
+        json_t *groups = json_object_get(variable, "groups");
+        gboolean agrees = json_array_size(groups) == 1;
+        g_string_append_printf(text, agrees ? "%s" : "%s\n", result_text(variable, "name"));
+        render_groups(groups, "  ", text);
+    }
+}

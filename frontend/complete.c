@@ -1,0 +1,91 @@
+/* Completion of commands, groups and the program's symbols. */
+#include "frontend/command.h"
+#include "frontend/session_state.h"
+
+typedef struct {
+    const char *line;
+    GPtrArray *found;
+} Search;
+
+/* Offers `word` in place of the rest of the line from `start`. */
+static void offer(const Search *search, const char *start, const char *word)
+{
+    if (g_str_has_prefix(word, start))
+        g_ptr_array_add(search->found, g_strconcat(search->line, word + strlen(start), NULL));
+}
+
+static void offer_commands(const Search *search, const char *start)
+{
+    for (const Command *const *row = command_table; *row; row++)
+        offer(search, start, (*row)->name);
+}
+
+static void offer_groups(const Search *search, const Session *session, const char *start)
+{
+    offer(search, start, "all");
+    for (guint i = 0; i < session->groups->list->len; i++)
+        offer(search, start, ((Group *)session->groups->list->pdata[i])->name);
+}
+
+/* The first live rank of the focus stands for all. */
+static void offer_symbols(const Search *search, Session *session, const char *verb,
+                          const char *start)
+{
+    g_autoptr(RankSet) live = rank_set_difference(session->focus, session_ranks_in(session, RANK_EXITED));
+    rank_set_subtract(live, session_ranks_in(session, RANK_LOST));
+    if (rank_set_is_empty(live) || !*start || !g_utf8_validate(start, -1, NULL))
+        return;
+    g_autoptr(RankSet) one = rank_set_new_single(rank_set_next(live, 0));
+    g_autofree char *partial = g_strconcat(verb, start, NULL);
+    g_autoptr(Answer) answer =
+        session_ask(session, one, request_new(REQUEST_COMPLETE, "(s)", partial), NULL);
+    g_autoptr(GPtrArray) matches = answer ? value_groups_sorted(answer->values, "s") : NULL;
+    for (guint i = 0; matches && i < matches->len; i++) {
+        const char *match = g_variant_get_string(((ValueGroup *)matches->pdata[i])->value, NULL);
+        if (g_str_has_prefix(match, verb))
+            offer(search, start, match + strlen(verb));
+    }
+}
+
+static void offer_arguments(const Search *search, Session *session, const CommandParts *parts)
+{
+    const Command *command = command_find(parts->name, NULL);
+    const char *blank = strrchr(parts->args, ' ');
+    const char *word = blank ? blank + 1 : parts->args;
+    switch (command ? command->completes : COMPLETE_NOTHING) {
+    case COMPLETE_EXPRESSION:
+        offer_symbols(search, session, "print ", word);
+        break;
+    case COMPLETE_LOCATION:
+        offer_symbols(search, session, blank ? "print " : "break ", word);
+        break;
+    case COMPLETE_GROUP:
+        offer_groups(search, session, word);
+        break;
+    case COMPLETE_COMMAND:
+        offer_commands(search, word);
+        break;
+    case COMPLETE_NOTHING:
+        break;
+    }
+}
+
+static gint compare_lines(gconstpointer a, gconstpointer b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+char **command_complete(Session *session, const char *line)
+{
+    Search search = {line, g_ptr_array_new()};
+    g_auto(CommandParts) parts = command_parts_split(line);
+    if (*parts.name_start == '[')
+        offer_groups(&search, session, parts.name_start + 1);
+    else if (g_str_equal(parts.name_start, parts.name))
+        offer_commands(&search, parts.name);
+    else
+        offer_arguments(&search, session, &parts);
+    g_ptr_array_sort(search.found, compare_lines);
+    g_ptr_array_add(search.found, NULL);
+    return (char **)g_ptr_array_free(search.found, FALSE);
+}

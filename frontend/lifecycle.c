@@ -1,0 +1,233 @@
+/* One run of the job: launching or attaching, and killing or letting go. */
+#include "common/error.h"
+#include "common/text.h"
+#include "frontend/news.h"
+#include "frontend/result.h"
+#include "frontend/session_state.h"
+
+#define DEFAULT_FANOUT 32
+#define AGENTS_EXIT_TIMEOUT_MS 20000
+
+static void on_events(GVariant *merged, gpointer session)
+{
+    g_autoptr(Answer) events = answer_new();
+    answer_merge_variant(events, merged);
+    news_receive(session, events);
+}
+
+static void lose_ranks(Session *session, const RankSet *ranks, const char *reason)
+{
+    g_autoptr(Answer) events = answer_new();
+    value_groups_add_set(events->errors, g_variant_new_string(reason), ranks);
+    news_receive(session, events);
+}
+
+static void on_lost(const RankSet *ranks, gpointer session)
+{
+    lose_ranks(session, ranks, "The agent on their host has gone.");
+}
+
+static void on_output(guint32 rank, int stream, const char *bytes, gsize length, gpointer data)
+{
+    Session *session = data;
+    g_autofree char *ranks = rank == RANK_NONE ? g_strdup("") : g_strdup_printf("%u", rank);
+    g_autofree char *text = text_from_bytes(bytes, (gssize)length);
+    json_auto_t *event = json_pack("{ss ss ss ss}", "event", "output", "ranks", ranks, "stream",
+                                   stream == 2 ? "stderr" : "stdout", "text", text);
+    session->listener(event, session->listener_data);
+}
+
+static void on_notice(const char *text, gpointer session)
+{
+    session_notify(session, "%s", text);
+}
+
+static void on_failure(const GError *error, gpointer data)
+{
+    Session *session = data;
+    if (session->is_starting && !session->start_error)
+        session->start_error = g_error_copy(error);
+    else
+        session_notify(session, "%s", error->message);
+}
+
+static void on_launcher_ended(int status, gpointer data)
+{
+    Session *session = data;
+    session->launcher_has_ended = TRUE;
+    session->launcher_status = status;
+    g_autoptr(RankSet) unseen = rank_set_new_all(session->roster->size);
+    rank_set_subtract(unseen, session->roster->joined);
+    lose_ranks(session, unseen, "The job ended before MPI_Init had returned there.");
+}
+
+static gboolean open_tree(Session *session, const char *gdb, GError **error)
+{
+    static const TreeRootObserver observer = {on_events, on_lost};
+    const SessionOptions *options = session->options;
+    GVariant *welcome = g_variant_new(WELCOME_TYPE, gdb, options->gdbs, options->gdb_per_rank,
+                                      options->argv != NULL);
+    session->tree = tree_root_new(options->fanout > 0 ? options->fanout : DEFAULT_FANOUT, welcome,
+                                  answer_merge_parts, &observer, session, error);
+    return session->tree != NULL;
+}
+
+static gboolean open_job(Session *session, const char *gdb, GError **error)
+{
+    static const JobObserver observer = {on_output, on_notice, on_failure, on_launcher_ended};
+    const SessionOptions *options = session->options;
+    const char *ticket = tree_root_ticket(session->tree);
+    JobLaunch launch = {
+        .argv = options->argv,
+        .input_fd = options->input_fd,
+        .from_start = options->from_start,
+        .no_recorder = options->no_recorder,
+        .mpi = options->mpi,
+        .gdb = gdb,
+    };
+    session->job = options->argv ? job_launch(&launch, ticket, &observer, session, error)
+                                 : job_attach(options->attach_pid, ticket, &observer, session, error);
+    return session->job != NULL;
+}
+
+static gboolean has_settled(Session *session)
+{
+    const Roster *roster = session->roster;
+    if (roster->size == 0)
+        return session->launcher_has_ended;
+    g_autoptr(RankSet) unreachable = job_unreachable_ranks(session->job);
+    lose_ranks(session, unreachable, "It is out of reach.");
+
+    /* Ranks that wait in MPI_Init for one that has failed never arrive. */
+    g_autoptr(RankSet) awaited = rank_set_copy(roster->in_state[RANK_RUNNING]);
+    if (session->is_failing)
+        rank_set_intersect(awaited, roster->joined);
+    return rank_set_is_empty(awaited);
+}
+
+static gboolean explain_empty_start(Session *session, GError **error)
+{
+    g_autoptr(GPtrArray) losses = value_groups_sorted(session->news->errors, "s");
+    if (losses->len > 0) {
+        error_set(error, "%s", g_variant_get_string(((ValueGroup *)losses->pdata[0])->value, NULL));
+        answer_free(session->news);
+        session->news = answer_new();
+        return FALSE;
+    }
+    if (session->launcher_status != 0)
+        return error_set(error, "The launcher failed with status %d before any rank had called "
+                                "MPI_Init. Its own message, if it gave one, is above. Check that "
+                                "the same line runs without rankdbg.", session->launcher_status);
+    return error_set(error, "The job ended and no rank had called MPI_Init. rankdbg debugs MPI "
+                            "programs; for any other, use gdb.");
+}
+
+static gboolean wait_for_first_stop(Session *session, GError **error)
+{
+    while (!session->start_error && session->interrupts == 0 && !has_settled(session))
+        session_wait(0);
+    const Roster *roster = session->roster;
+    if (session->start_error) {
+        g_propagate_error(error, g_steal_pointer(&session->start_error));
+        return FALSE;
+    }
+    if (roster->size == 0 && session->interrupts > 0) {
+        g_set_error_literal(error, RANKDBG_ERROR, RANKDBG_ERROR_CANCELLED,
+                            "Interrupted before any rank had returned from MPI_Init. To debug what "
+                            "comes before, use --from-start.");
+        return FALSE;
+    }
+    return rank_set_count(roster->in_state[RANK_LOST]) < roster->size ||
+           explain_empty_start(session, error);
+}
+
+static void check_debug_information(Session *session)
+{
+    json_auto_t *positions = session_positions(session);
+    for (gsize i = 0; i < json_array_size(positions); i++) {
+        if (*result_text(json_array_get(positions, i), "path"))
+            return;
+    }
+    if (json_array_size(positions) > 0 && !session->options->from_start && !session->is_failing)
+        session_notify(session, "The program has no debug information, so there are no lines or "
+                                "variables. Compile it with -g.");
+}
+
+static char *find_gdb(const SessionOptions *options, GError **error)
+{
+    const char *name = options->gdb ? options->gdb : "gdb";
+    char *path = g_find_program_in_path(name);
+    if (!path)
+        error_set(error, "Cannot find gdb: '%s' is not a program%s. Install gdb, or name it with "
+                         "--gdb PATH.", name, strchr(name, '/') ? "" : " in PATH");
+    return path;
+}
+
+gboolean session_start(Session *session, GError **error)
+{
+    g_autofree char *gdb = find_gdb(session->options, error);
+    if (!gdb)
+        return FALSE;
+    roster_free(session->roster);
+    session->roster = roster_new();
+    session->launcher_has_ended = session->is_detached = session->is_failing = FALSE;
+
+    session->is_starting = TRUE;
+    gboolean started = open_tree(session, gdb, error) && open_job(session, gdb, error) &&
+                       wait_for_first_stop(session, error);
+    session->is_starting = FALSE;
+    if (!started)
+        return FALSE;
+
+    session->found_by = job_found_by(session->job);
+    g_autoptr(RankSet) all = rank_set_new_all(session->roster->size);
+    if (rank_set_is_empty(session->focus))
+        session_set_focus(session, all, NULL);
+    news_flush(session);
+    check_debug_information(session);
+    return TRUE;
+}
+
+/* The agents would do it on being dismissed, but only as they were told when they joined. */
+static void release_ranks(Session *session, gboolean kills)
+{
+    news_flush(session);
+    g_autoptr(RankSet) all = rank_set_new_all(session->roster->size);
+    rank_set_free(roster_move(session->roster, all, kills ? RANK_EXITED : RANK_LOST));
+    if (!session->tree)
+        return;
+    answer_free(session_ask(session, all, request_new(REQUEST_RELEASE, "(b)", kills), NULL));
+    tree_root_close(g_steal_pointer(&session->tree), AGENTS_EXIT_TIMEOUT_MS);
+}
+
+void session_kill_job(Session *session)
+{
+    release_ranks(session, TRUE);
+    if (session->job && session->options->argv)
+        job_end(session->job);
+    g_clear_pointer(&session->job, job_free);
+}
+
+void session_detach(Session *session)
+{
+    release_ranks(session, FALSE);
+    session->is_detached = TRUE;
+}
+
+void session_leave_job(Session *session)
+{
+    if (!session->options->argv) {
+        session_detach(session);
+        g_clear_pointer(&session->job, job_free);
+        return;
+    }
+    /* Its output has nowhere to go but through us. */
+    if (session->is_detached && !session->launcher_has_ended) {
+        session_notify(session, "The job runs on, and rankdbg passes on its output until it ends. "
+                                "Ctrl-C ends it.");
+        for (guint seen = session->interrupts;
+             !session->launcher_has_ended && session->interrupts == seen;)
+            session_wait(0);
+    }
+    session_kill_job(session);
+}

@@ -1,0 +1,143 @@
+#include "frontend/result.h"
+
+#include "common/error.h"
+#include "common/text.h"
+#include "proto/request.h"
+
+#define MAX_LABEL_WIDTH 28
+
+json_t *result_ranks(const RankSet *ranks)
+{
+    g_autofree char *text = rank_set_format(ranks);
+    return json_string(text);
+}
+
+json_t *result_add_group(json_t *list, const RankSet *ranks)
+{
+    json_t *group = json_pack("{so}", "ranks", result_ranks(ranks));
+    json_array_append_new(list, group);
+    return group;
+}
+
+json_t *result_add_list(json_t *object, const char *key)
+{
+    json_t *list = json_array();
+    json_object_set_new(object, key, list);
+    return list;
+}
+
+void result_set_text(json_t *object, const char *key, const char *text)
+{
+    g_autofree char *valid = text_from_bytes(text, -1);
+    json_object_set_new(object, key, json_string_nocheck(valid));
+}
+
+void result_set_frame(json_t *object, GVariant *frame)
+{
+    const char *function;
+    const char *path;
+    const char *library;
+    guint32 line;
+    g_variant_get(frame, FRAME_FORMAT, NULL, &function, &path, &line, &library);
+    const char *slash = strrchr(path, '/');
+    result_set_text(object, "function", function);
+    result_set_text(object, "file", slash ? slash + 1 : path);
+    result_set_text(object, "path", path);
+    json_object_set_new(object, "line", json_integer(line));
+    if (!*path && *library)
+        result_set_text(object, "library", library);
+}
+
+/* The index of the first frame of that kind, or the number of frames. */
+static gsize find_frame(GVariant *frames, FrameKind wanted)
+{
+    gsize index = 0;
+    for (; index < g_variant_n_children(frames); index++) {
+        guchar kind;
+        g_variant_get_child(frames, index, FRAME_FORMAT, &kind, NULL, NULL, NULL, NULL);
+        if (kind == wanted)
+            break;
+    }
+    return index;
+}
+
+void result_set_position(json_t *object, GVariant *frames)
+{
+    gsize count = g_variant_n_children(frames);
+    gsize index = find_frame(frames, FRAME_SOURCE);
+    if (index == count)
+        index = find_frame(frames, FRAME_OPAQUE);
+    if (index == count)
+        index = 0;
+    if (count == 0)
+        return;
+
+    g_autoptr(GVariant) own = g_variant_get_child_value(frames, index);
+    result_set_frame(object, own);
+    if (index > 0) {
+        const char *call;
+        g_variant_get_child(frames, index - 1, FRAME_FORMAT, NULL, &call, NULL, NULL, NULL);
+        result_set_text(object, "call", call);
+    }
+}
+
+gboolean result_add_gaps(json_t *result, const Answer *answer, const RankSet *asked, GError **error)
+{
+    json_t *errors = result_add_list(result, "errors");
+    g_autoptr(RankSet) answered = rank_set_difference(asked, answer->missing);
+    g_autoptr(GPtrArray) groups = value_groups_sorted(answer->errors, "s");
+    for (guint i = 0; i < groups->len; i++) {
+        const ValueGroup *group = groups->pdata[i];
+        result_set_text(result_add_group(errors, group->ranks), "message",
+                        g_variant_get_string(group->value, NULL));
+        rank_set_subtract(answered, group->ranks);
+    }
+    if (!rank_set_is_empty(answer->missing))
+        json_object_set_new(result, "missing", result_ranks(answer->missing));
+
+    if (!rank_set_is_empty(answered) || rank_set_is_empty(asked))
+        return TRUE;
+    if (groups->len > 0)
+        return error_set(error, "%s", result_text(json_array_get(errors, 0), "message"));
+    return error_set(error, "None of those ranks is under the debugger; ranks shows their state.");
+}
+
+const char *result_text(json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
+int result_number(json_t *object, const char *key)
+{
+    return (int)json_integer_value(json_object_get(object, key));
+}
+
+void render_frame(json_t *frame, GString *text)
+{
+    const char *function = result_text(frame, "function");
+    g_string_append(text, function);
+    if (*result_text(frame, "file"))
+        g_string_append_printf(text, "%s at %s:%d", strchr(function, '(') ? "" : " ()",
+                               result_text(frame, "file"), result_number(frame, "line"));
+    else if (*result_text(frame, "library"))
+        g_string_append_printf(text, " from %s", result_text(frame, "library"));
+    if (*result_text(frame, "call"))
+        g_string_append_printf(text, ", in %s", result_text(frame, "call"));
+}
+
+int render_label_width(json_t *groups)
+{
+    gsize width = 0;
+    for (gsize i = 0; i < json_array_size(groups); i++) {
+        gsize length = strlen(result_text(json_array_get(groups, i), "ranks")) + strlen("[]");
+        width = length <= MAX_LABEL_WIDTH ? MAX(width, length) : width;
+    }
+    return (int)width;
+}
+
+void render_label(json_t *group, int width, GString *text)
+{
+    g_autofree char *label = g_strdup_printf("[%s]", result_text(group, "ranks"));
+    g_string_append_printf(text, "%-*s  ", width, label);
+}

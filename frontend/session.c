@@ -1,0 +1,174 @@
+#include "frontend/session_state.h"
+
+#include "common/error.h"
+#include "frontend/news.h"
+#include "frontend/result.h"
+
+Session *session_new(const SessionOptions *options, SessionListener listener, gpointer data)
+{
+    Session *session = g_new0(Session, 1);
+    session->options = options;
+    session->listener = listener;
+    session->listener_data = data;
+    session->roster = roster_new();
+    session->news = answer_new();
+    session->groups = groups_new();
+    session->breakpoints = breakpoint_list_new();
+    session->focus = rank_set_new();
+    session->focus_name = g_strdup("");
+    return session;
+}
+
+void session_free(Session *session)
+{
+    session_leave_job(session);
+    news_flush(session);
+    answer_free(session->news);
+    roster_free(session->roster);
+    groups_free(session->groups);
+    breakpoint_list_free(session->breakpoints);
+    rank_set_free(session->focus);
+    g_free(session->focus_name);
+    g_free(session->listed_path);
+    g_free(session);
+}
+
+void session_interrupt(Session *session)
+{
+    session->interrupts++;
+    if (!session->is_starting)
+        session_pause_ranks(session, session->roster->joined);
+}
+
+void session_quit(Session *session)
+{
+    session->interrupts++;
+    session->has_quit = TRUE;
+}
+
+gboolean session_has_quit(const Session *session)
+{
+    return session->has_quit;
+}
+
+guint32 session_size(const Session *session)
+{
+    return session->roster->size;
+}
+
+const RankSet *session_ranks_in(const Session *session, RankState state)
+{
+    return session->roster->in_state[state];
+}
+
+const RankSet *session_focus(const Session *session)
+{
+    return session->focus;
+}
+
+const char *session_focus_name(const Session *session)
+{
+    return session->focus_name;
+}
+
+void session_set_focus(Session *session, const RankSet *ranks, const char *name)
+{
+    g_autoptr(RankSet) old_ranks = session->focus;
+    g_autofree char *old_name = session->focus_name;
+    session->focus = rank_set_copy(ranks);
+    session->focus_name = name ? g_strdup(name) : rank_set_format(ranks);
+    g_clear_pointer(&session->listed_path, g_free);
+}
+
+json_t *session_positions(const Session *session)
+{
+    return roster_positions(session->roster, session->roster->in_state[RANK_STOPPED]);
+}
+
+json_t *session_breakpoints(const Session *session)
+{
+    return breakpoint_list_describe(session->breakpoints);
+}
+
+void session_notify(Session *session, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *message = g_strdup_vprintf(format, args);
+    va_end(args);
+    json_auto_t *event = json_pack("{ss}", "event", "notice");
+    result_set_text(event, "message", message);
+    session->listener(event, session->listener_data);
+}
+
+static gboolean wake(G_GNUC_UNUSED gpointer data)
+{
+    return G_SOURCE_CONTINUE;
+}
+
+void session_wait(guint timeout_ms)
+{
+    guint timer = timeout_ms > 0 ? g_timeout_add(timeout_ms, wake, NULL) : 0;
+    g_main_context_iteration(NULL, TRUE);
+    if (timer)
+        g_source_remove(timer);
+}
+
+gboolean session_check_job(const Session *session, GError **error)
+{
+    if (session->tree)
+        return TRUE;
+    if (session->is_detached)
+        return error_set(error, "rankdbg has detached from the job. Use rankdbg attach to join it "
+                                "again.");
+    return error_set(error, "The job has been killed.%s",
+                     session->options->argv ? " Use restart to run it again." : "");
+}
+
+static void take_answer(GVariant *merged, const RankSet *missing, gpointer data)
+{
+    Answer *answer = answer_new();
+    answer_merge_variant(answer, merged);
+    rank_set_unite(answer->missing, missing);
+    *(Answer **)data = answer;
+}
+
+Answer *session_ask(Session *session, const RankSet *ranks, GVariant *request, GError **error)
+{
+    g_autoptr(GVariant) owned = g_variant_ref_sink(request);
+    if (!session_check_job(session, error))
+        return NULL;
+
+    g_autoptr(Answer) answer = NULL;
+    guint interrupts = session->interrupts;
+    guint64 id = tree_root_ask(session->tree, ranks, owned, 0, take_answer, &answer);
+    while (!answer && session->interrupts == interrupts)
+        session_wait(0);
+    if (answer)
+        return g_steal_pointer(&answer);
+
+    tree_root_cancel(session->tree, id);
+    while (!answer)
+        session_wait(0);
+    g_set_error_literal(error, RANKDBG_ERROR, RANKDBG_ERROR_CANCELLED, "Interrupted.");
+    return NULL;
+}
+
+static void ignore_answer(G_GNUC_UNUSED GVariant *answer, G_GNUC_UNUSED const RankSet *missing,
+                          G_GNUC_UNUSED gpointer data)
+{
+}
+
+void session_tell(Session *session, const RankSet *ranks, GVariant *request)
+{
+    g_autoptr(GVariant) owned = g_variant_ref_sink(request);
+    if (session->tree && !rank_set_is_empty(ranks))
+        tree_root_ask(session->tree, ranks, owned, 0, ignore_answer, NULL);
+}
+
+void session_pause_ranks(Session *session, const RankSet *ranks)
+{
+    g_autoptr(RankSet) running =
+        rank_set_intersection(ranks, session->roster->in_state[RANK_RUNNING]);
+    session_tell(session, running, request_new(REQUEST_INTERRUPT, "()"));
+}

@@ -1,0 +1,60 @@
+#include "frontend/source.h"
+
+#include "common/error.h"
+#include "common/text.h"
+#include "frontend/result.h"
+
+#include <sys/stat.h>
+
+/* The path comes from the program, and could name anything. */
+#define MAX_SOURCE_MIB 64
+
+static GMappedFile *map_source(const char *path, GError **error)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) {
+        error_set(error, "The source file %s is not on this host, where it was compiled.", path);
+        return NULL;
+    }
+    if (status.st_size > (off_t)MAX_SOURCE_MIB << 20) {
+        error_set(error, "%s is larger than %d MiB, the limit for a source file.", path,
+                  MAX_SOURCE_MIB);
+        return NULL;
+    }
+    return g_mapped_file_new(path, FALSE, error);
+}
+
+GStrv source_read_lines(const char *path, int first, int count, GError **error)
+{
+    g_autoptr(GMappedFile) file = map_source(path, error);
+    if (!file)
+        return NULL;
+    GPtrArray *lines = g_ptr_array_new();
+    const char *start = g_mapped_file_get_contents(file);
+    gsize left = g_mapped_file_get_length(file);
+    for (int number = 1; left > 0 && number - first < count; number++) {
+        const char *newline = memchr(start, '\n', left);
+        gsize length = newline ? (gsize)(newline - start) : left;
+        if (number >= first)
+            g_ptr_array_add(lines, text_from_bytes(start, (gssize)length - (length > 0 && start[length - 1] == '\r')));
+        start += MIN(length + 1, left);
+        left -= MIN(length + 1, left);
+    }
+    g_ptr_array_add(lines, NULL);
+    return (GStrv)g_ptr_array_free(lines, FALSE);
+}
+
+void source_add_line(json_t *position)
+{
+    g_auto(GStrv) lines =
+        source_read_lines(result_text(position, "path"), result_number(position, "line"), 1, NULL);
+    if (lines && lines[0])
+        result_set_text(position, "source", lines[0]);
+}
+
+void source_render_line(json_t *position, GString *text)
+{
+    if (json_object_get(position, "source"))
+        g_string_append_printf(text, "%d\t%s\n", result_number(position, "line"),
+                               result_text(position, "source"));
+}

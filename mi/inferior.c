@@ -1,0 +1,214 @@
+#include "mi/inferior.h"
+
+/* A thread in uninterruptible sleep, as on a hung file system, cannot be stopped. */
+#define PAUSE_TIMEOUT_MS 5000
+
+void stop_free(Stop *stop)
+{
+    if (!stop)
+        return;
+    g_array_unref(stop->tags);
+    g_free(stop->signal);
+    g_free(stop->detail);
+    g_free(stop);
+}
+
+Inferior *inferior_new(pid_t pid)
+{
+    Inferior *inferior = g_new0(Inferior, 1);
+    inferior->pid = pid;
+    inferior->threads = g_ptr_array_new_with_free_func(g_free);
+    inferior->libraries = g_ptr_array_new_with_free_func((GDestroyNotify)library_free);
+    return inferior;
+}
+
+void inferior_drop_stops(Inferior *inferior)
+{
+    while (!g_queue_is_empty(&inferior->stops))
+        stop_free(g_queue_pop_head(&inferior->stops));
+}
+
+void inferior_free(Inferior *inferior)
+{
+    inferior_drop_stops(inferior);
+    g_ptr_array_unref(inferior->threads);
+    g_ptr_array_unref(inferior->libraries);
+    g_free(inferior->fate_detail);
+    g_free(inferior);
+}
+
+void inferior_lose(Inferior *inferior, const char *reason)
+{
+    if (inferior->fate != INFERIOR_ALIVE)
+        return;
+    inferior->fate = INFERIOR_LOST;
+    inferior->fate_detail = g_strdup(reason);
+    g_ptr_array_set_size(inferior->threads, 0);
+}
+
+Thread *inferior_thread(const Inferior *inferior, guint id)
+{
+    for (guint i = 0; i < inferior->threads->len; i++) {
+        Thread *thread = inferior->threads->pdata[i];
+        if (thread->id == id)
+            return thread;
+    }
+    return NULL;
+}
+
+guint inferior_main_thread(const Inferior *inferior)
+{
+    return inferior->threads->len > 0 ? ((Thread *)inferior->threads->pdata[0])->id : 0;
+}
+
+gboolean inferior_is_running(const Inferior *inferior)
+{
+    for (guint i = 0; i < inferior->threads->len; i++) {
+        if (((Thread *)inferior->threads->pdata[i])->running)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+Library *inferior_library_at(const Inferior *inferior, guint64 address)
+{
+    for (guint i = 0; i < inferior->libraries->len; i++) {
+        Library *library = inferior->libraries->pdata[i];
+        if (address >= library->start && address < library->end)
+            return library;
+    }
+    return NULL;
+}
+
+Place inferior_place(Inferior *inferior)
+{
+    return (Place){inferior, inferior_main_thread(inferior), NO_FRAME};
+}
+
+GdbCall *place_call(Place place, const char *operation, const char *arguments)
+{
+    Gdb *gdb = place.inferior->gdb;
+    if (place.frame == NO_FRAME)
+        return gdb_call(gdb, "%s --thread %u %s", operation, place.thread, arguments);
+    return gdb_call(gdb, "%s --thread %u --frame %d %s", operation, place.thread, place.frame,
+                    arguments);
+}
+
+GdbCall *place_evaluate(Place place, const char *expression)
+{
+    g_autofree char *quoted = mi_quote(expression);
+    return place_call(place, "-data-evaluate-expression", quoted);
+}
+
+GdbCall *place_console(Place place, const char *command)
+{
+    g_autofree char *quoted = mi_quote(command);
+    g_autofree char *arguments = g_strconcat("console ", quoted, NULL);
+    return place_call(place, "-interpreter-exec", arguments);
+}
+
+static void set_running(Place place, gboolean running)
+{
+    Thread *thread = inferior_thread(place.inferior, place.thread);
+    if (thread)
+        thread->running = running;
+}
+
+GdbCall *place_resume(Place place, const char *operation, const char *arguments)
+{
+    set_running(place, TRUE);
+    return place_call(place, operation, arguments);
+}
+
+gboolean place_wait_resumed(Place place, GdbCall *call, GError **error)
+{
+    if (gdb_call_wait(call, error))
+        return TRUE;
+    set_running(place, FALSE);
+    return FALSE;
+}
+
+static gboolean has_stop(const Inferior *inferior, guint thread)
+{
+    for (const GList *link = inferior->stops.head; link; link = link->next) {
+        if (((Stop *)link->data)->thread == thread)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+void inferior_resume_threads(Inferior *inferior)
+{
+    for (guint i = 0; i < inferior->threads->len; i++) {
+        const Thread *thread = inferior->threads->pdata[i];
+        Place place = {inferior, thread->id, NO_FRAME};
+        if (!thread->running && !has_stop(inferior, thread->id))
+            gdb_call_free(place_resume(place, "-exec-continue", ""));
+    }
+}
+
+static gboolean note_timeout(gpointer timer)
+{
+    *(guint *)timer = 0;
+    return G_SOURCE_REMOVE;
+}
+
+/* Returns whether any thread was running. */
+static gboolean interrupt_running(GPtrArray *inferiors)
+{
+    gboolean any = FALSE;
+    for (guint i = 0; i < inferiors->len; i++) {
+        const Inferior *inferior = inferiors->pdata[i];
+        if (inferior_is_running(inferior)) {
+            gdb_post(inferior->gdb, "-exec-interrupt --thread-group i%u", inferior->number);
+            any = TRUE;
+        }
+    }
+    return any;
+}
+
+static gboolean any_running(GPtrArray *inferiors)
+{
+    for (guint i = 0; i < inferiors->len; i++) {
+        if (inferior_is_running(inferiors->pdata[i]))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+void inferiors_pause(GPtrArray *inferiors)
+{
+    /* A thread born just after the interrupt misses it, so it is repeated. */
+    const guint repeat_ms = 100;
+    for (guint waited_ms = 0; waited_ms < PAUSE_TIMEOUT_MS && interrupt_running(inferiors);
+         waited_ms += repeat_ms) {
+        for (guint i = 0; i < inferiors->len; i++)
+            gdb_drain(((Inferior *)inferiors->pdata[i])->gdb);
+        guint timer = 0;
+        timer = g_timeout_add(repeat_ms, note_timeout, &timer);
+        while (timer && any_running(inferiors))
+            g_main_context_iteration(NULL, TRUE);
+        if (timer)
+            g_source_remove(timer);
+    }
+}
+
+void inferior_load_library(Inferior *inferior, Library *library)
+{
+    if (library->loaded)
+        return;
+    library->loaded = TRUE;
+    inferior->libraries_loaded++;
+    g_autofree char *pattern = library_pattern(library);
+    g_autofree char *command = g_strconcat("sharedlibrary ", pattern, NULL);
+    gdb_call_free(place_console(inferior_place(inferior), command));
+}
+
+void inferior_load_needed(Inferior *inferior)
+{
+    for (; inferior->libraries_seen < inferior->libraries->len; inferior->libraries_seen++) {
+        Library *library = inferior->libraries->pdata[inferior->libraries_seen];
+        if (!library->loaded && library_is_needed(library))
+            inferior_load_library(inferior, library);
+    }
+}

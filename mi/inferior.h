@@ -1,0 +1,102 @@
+/* One process under a gdb that may hold others too.
+ *
+ * gdb 13.1 and 18.1 answer from another inferior's memory unless a command names a thread, so every
+ * command about an inferior goes through the calls below. */
+#pragma once
+
+#include "mi/gdb.h"
+#include "mi/library.h"
+
+#include <sys/types.h>
+
+typedef struct Tracer Tracer;
+
+typedef struct {
+    guint id; /* gdb's, unique within one gdb */
+    gboolean running;
+    gboolean is_helper; /* known to belong to the MPI library */
+} Thread;
+
+typedef enum {
+    STOP_PAUSED,      /* we asked for it, or attached */
+    STOP_BREAKPOINT,  /* or a watchpoint */
+    STOP_OUT_OF_SCOPE, /* a watched variable's frame has returned */
+    STOP_STEPPED,     /* next, step or until is complete */
+    STOP_RETURNED,    /* finish is complete */
+    STOP_SIGNAL,
+} StopReason;
+
+typedef struct {
+    guint thread;
+    StopReason reason;
+    GArray *tags;   /* guint: of every breakpoint that was hit (mi/placement.h) */
+    char *signal;   /* "SIGSEGV" */
+    char *detail;   /* the signal's meaning, a watched value's change, a returned value; or NULL */
+} Stop;
+
+void stop_free(Stop *stop);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Stop, stop_free)
+
+typedef enum {
+    INFERIOR_ALIVE,
+    INFERIOR_EXITED,
+    INFERIOR_LOST, /* never attached, detached, or its gdb has died */
+} InferiorFate;
+
+typedef struct {
+    Tracer *tracer;
+    Gdb *gdb;
+    guint number; /* gdb's $_inferior */
+    pid_t pid;
+    GPtrArray *threads;   /* Thread; the main thread comes first */
+    GPtrArray *libraries; /* Library */
+    guint libraries_seen; /* how many of them inferior_load_needed has looked at */
+    guint libraries_loaded; /* counts inferior_load_library's work */
+    GQueue stops;         /* Stop: not yet dealt with, oldest first */
+    InferiorFate fate;
+    int exit_status;
+    char *fate_detail; /* the fatal signal's name, or why it is lost; or NULL */
+} Inferior;
+
+Inferior *inferior_new(pid_t pid);
+void inferior_free(Inferior *inferior);
+
+void inferior_drop_stops(Inferior *inferior);
+void inferior_lose(Inferior *inferior, const char *reason);
+/* NULL if it has ended. */
+Thread *inferior_thread(const Inferior *inferior, guint id);
+/* 0 if there is none. */
+guint inferior_main_thread(const Inferior *inferior);
+gboolean inferior_is_running(const Inferior *inferior);
+/* The library whose code holds `address`; NULL for the executable. */
+Library *inferior_library_at(const Inferior *inferior, guint64 address);
+
+/* Where in an inferior a command acts. */
+typedef struct {
+    Inferior *inferior;
+    guint thread;
+    int frame; /* gdb's level, or NO_FRAME, which also suits a running thread */
+} Place;
+#define NO_FRAME (-1)
+
+Place inferior_place(Inferior *inferior);
+
+/* Sends the MI command `operation` with its `arguments`, which are already quoted. */
+GdbCall *place_call(Place place, const char *operation, const char *arguments);
+GdbCall *place_evaluate(Place place, const char *expression);
+/* Sends a command of gdb's console; see gdb_call_console. */
+GdbCall *place_console(Place place, const char *command);
+
+/* Sends an -exec command for one stopped thread; wait for it with place_wait_resumed. */
+GdbCall *place_resume(Place place, const char *operation, const char *arguments);
+gboolean place_wait_resumed(Place place, GdbCall *call, GError **error);
+/* Continues, each by its id, the stopped threads that have nothing waiting in `stops`. */
+void inferior_resume_threads(Inferior *inferior);
+
+/* Stops every thread of each Inferior, and waits. A thread that stops for a reason of its own
+ * meanwhile is in `stops`, as ever. One that the kernel holds is given up on after some seconds. */
+void inferiors_pause(GPtrArray *inferiors);
+
+/* Makes gdb read a library's symbols, for this inferior alone. They do not wait. */
+void inferior_load_library(Inferior *inferior, Library *library);
+void inferior_load_needed(Inferior *inferior);

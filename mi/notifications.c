@@ -1,0 +1,186 @@
+#include "mi/notifications.h"
+
+#include "mi/tracer.h"
+
+static Inferior *find_owner(const Tracer *tracer, guint thread)
+{
+    for (guint i = 0; i < tracer->inferiors->len; i++) {
+        if (inferior_thread(tracer->inferiors->pdata[i], thread))
+            return tracer->inferiors->pdata[i];
+    }
+    return NULL;
+}
+
+static void thread_created(Tracer *tracer, const MiValue *fields)
+{
+    Inferior *inferior = tracer_find_group(tracer, mi_get_text(fields, "group-id"));
+    if (!inferior)
+        return;
+    Thread *thread = g_new(Thread, 1);
+    *thread = (Thread){.id = (guint)mi_get_number(fields, "id"), .running = TRUE};
+    g_ptr_array_add(inferior->threads, thread);
+}
+
+static void thread_exited(Tracer *tracer, const MiValue *fields)
+{
+    guint id = (guint)mi_get_number(fields, "id");
+    Inferior *inferior = find_owner(tracer, id);
+    if (inferior)
+        g_ptr_array_remove(inferior->threads, inferior_thread(inferior, id));
+}
+
+static void group_exited(Tracer *tracer, const MiValue *fields)
+{
+    Inferior *inferior = tracer_find_group(tracer, mi_get_text(fields, "id"));
+    if (!inferior || inferior->fate != INFERIOR_ALIVE)
+        return;
+    const char *octal_status = mi_get_text(fields, "exit-code");
+    if (octal_status) {
+        inferior->fate = INFERIOR_EXITED;
+        inferior->exit_status = (int)g_ascii_strtoull(octal_status, NULL, 8);
+    } else {
+        /* The signal follows in a stop that names no inferior. */
+        tracer->last_exited = inferior;
+    }
+}
+
+static void library_loaded(Tracer *tracer, const MiValue *fields)
+{
+    Inferior *inferior = tracer_find_group(tracer, mi_get_text(fields, "thread-group"));
+    const char *path = mi_get_text(fields, "host-name");
+    const MiValue *code = mi_at(mi_get(fields, "ranges"), 0);
+    if (inferior && path)
+        g_ptr_array_add(inferior->libraries,
+                        library_new(path, mi_get_number(code, "from"), mi_get_number(code, "to")));
+}
+
+static void library_unloaded(Tracer *tracer, const MiValue *fields)
+{
+    Inferior *inferior = tracer_find_group(tracer, mi_get_text(fields, "thread-group"));
+    for (guint i = 0; inferior && i < inferior->libraries->len; i++) {
+        const Library *library = inferior->libraries->pdata[i];
+        if (g_strcmp0(library->path, mi_get_text(fields, "host-name")) == 0) {
+            g_ptr_array_remove_index(inferior->libraries, i);
+            inferior->libraries_seen = MIN(inferior->libraries_seen, i);
+            return;
+        }
+    }
+}
+
+/* A stop names only the first breakpoint at its address, but each one's count goes up before it. */
+static void breakpoint_modified(Tracer *tracer, const MiValue *fields)
+{
+    const MiValue *breakpoint = mi_get(fields, "bkpt");
+    TracedBreakpoint *traced = g_hash_table_lookup(
+        tracer->breakpoints, GUINT_TO_POINTER((guint)mi_get_number(breakpoint, "number")));
+    guint64 hits = mi_get_number(breakpoint, "times");
+    if (traced && hits > traced->hits) {
+        traced->hits = hits;
+        g_array_append_val(tracer->hit_tags, traced->tag);
+    }
+}
+
+static void running(Tracer *tracer, const MiValue *fields)
+{
+    gboolean all = g_strcmp0(mi_get_text(fields, "thread-id"), "all") == 0;
+    guint64 id = mi_get_number(fields, "thread-id");
+    for (guint i = 0; i < tracer->inferiors->len; i++) {
+        const Inferior *inferior = tracer->inferiors->pdata[i];
+        for (guint t = 0; t < inferior->threads->len; t++) {
+            Thread *thread = inferior->threads->pdata[t];
+            thread->running = thread->running || all || thread->id == id;
+        }
+    }
+}
+
+static char *describe_watched_value(const MiValue *value)
+{
+    const char *before = mi_get_text(value, "old");
+    const char *after = mi_get_text(value, "new");
+    if (before && after)
+        return g_strdup_printf("%s -> %s", before, after);
+    return g_strdup(after ? after : mi_get_text(value, "value"));
+}
+
+static void read_reason(Tracer *tracer, const MiValue *fields, Stop *stop)
+{
+    const char *reason = mi_get_text(fields, "reason");
+    const char *signal = mi_get_text(fields, "signal-name");
+    if (!reason || g_strcmp0(signal, "0") == 0) {
+        stop->reason = STOP_PAUSED;
+    } else if (signal) {
+        stop->reason = STOP_SIGNAL;
+        stop->signal = g_strdup(signal);
+        stop->detail = g_strdup(mi_get_text(fields, "signal-meaning"));
+    } else if (g_str_equal(reason, "function-finished")) {
+        stop->reason = STOP_RETURNED;
+        stop->detail = g_strdup(mi_get_text(fields, "return-value"));
+    } else if (g_str_equal(reason, "end-stepping-range") ||
+               g_str_equal(reason, "location-reached")) {
+        stop->reason = STOP_STEPPED;
+    } else if (g_str_equal(reason, "watchpoint-scope")) {
+        stop->reason = STOP_OUT_OF_SCOPE;
+        const TracedBreakpoint *traced = g_hash_table_lookup(
+            tracer->breakpoints, GUINT_TO_POINTER((guint)mi_get_number(fields, "wpnum")));
+        g_array_set_size(stop->tags, 0);
+        if (traced)
+            g_array_append_val(stop->tags, traced->tag);
+    } else {
+        stop->reason = STOP_BREAKPOINT;
+        stop->detail = describe_watched_value(mi_get(fields, "value"));
+    }
+}
+
+static void stopped(Tracer *tracer, const MiValue *fields)
+{
+    Inferior *killed = g_steal_pointer(&tracer->last_exited);
+    if (killed && g_strcmp0(mi_get_text(fields, "reason"), "exited-signalled") == 0) {
+        killed->fate = INFERIOR_EXITED;
+        killed->fate_detail = g_strdup(mi_get_text(fields, "signal-name"));
+        return;
+    }
+
+    g_autoptr(Stop) stop = g_new0(Stop, 1);
+    stop->thread = (guint)mi_get_number(fields, "thread-id");
+    stop->tags = tracer->hit_tags;
+    tracer->hit_tags = g_array_new(FALSE, FALSE, sizeof(guint));
+    Inferior *inferior = find_owner(tracer, stop->thread);
+    if (!inferior)
+        return;
+    inferior_thread(inferior, stop->thread)->running = FALSE;
+    read_reason(tracer, fields, stop);
+    g_queue_push_tail(&inferior->stops, g_steal_pointer(&stop));
+}
+
+static void notified(const MiRecord *record, gpointer tracer)
+{
+    static const struct {
+        const char *name;
+        void (*apply)(Tracer *tracer, const MiValue *fields);
+    } handlers[] = {
+        {"stopped", stopped},
+        {"running", running},
+        {"breakpoint-modified", breakpoint_modified},
+        {"thread-created", thread_created},
+        {"thread-exited", thread_exited},
+        {"thread-group-exited", group_exited},
+        {"library-loaded", library_loaded},
+        {"library-unloaded", library_unloaded},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(handlers); i++) {
+        if (g_str_equal(record->name, handlers[i].name))
+            handlers[i].apply(tracer, record->fields);
+    }
+}
+
+static void died(gpointer data)
+{
+    Tracer *tracer = data;
+    tracer->has_died = TRUE;
+    for (guint i = 0; i < tracer->inferiors->len; i++)
+        inferior_lose(tracer->inferiors->pdata[i],
+                      "Its gdb has ended unexpectedly. If this repeats, try --gdb-per-rank, or "
+                      "another gdb with --gdb PATH.");
+}
+
+const GdbObserver tracer_observer = {notified, died};

@@ -1,0 +1,287 @@
+#include "mi/placement.h"
+
+#include "common/language.h"
+
+typedef struct {
+    Tracer *tracer;
+    guint number;
+    const Inferior *owner; /* NULL if it is shared */
+} Placement;
+
+struct Placements {
+    guint tag;
+    GArray *list; /* Placement */
+};
+
+static Placement *placement_at(const Placements *placements, guint index)
+{
+    return &g_array_index(placements->list, Placement, index);
+}
+
+static void delete_placement(gpointer data)
+{
+    const Placement *placement = data;
+    gdb_post(placement->tracer->gdb, "-break-delete %u", placement->number);
+}
+
+Placements *placements_new(guint tag)
+{
+    Placements *placements = g_new(Placements, 1);
+    *placements = (Placements){tag, g_array_new(FALSE, FALSE, sizeof(Placement))};
+    g_array_set_clear_func(placements->list, delete_placement);
+    return placements;
+}
+
+void placements_free(Placements *placements)
+{
+    g_array_unref(placements->list);
+    g_free(placements);
+}
+
+static void free_site(gpointer data)
+{
+    Site *site = data;
+    g_free(site->condition);
+    g_free(site->error);
+    g_free(site->function);
+    g_free(site->path);
+    g_free(site);
+}
+
+GPtrArray *sites_new(void)
+{
+    return g_ptr_array_new_with_free_func(free_site);
+}
+
+Site *sites_add(GPtrArray *sites, Place place)
+{
+    Site *site = g_new0(Site, 1);
+    site->place = place;
+    g_ptr_array_add(sites, site);
+    return site;
+}
+
+static void remember(Placements *placements, Inferior *inferior, guint number, gboolean is_shared)
+{
+    Placement placement = {inferior->tracer, number, is_shared ? NULL : inferior};
+    g_array_append_val(placements->list, placement);
+    tracer_tag_breakpoint(inferior->tracer, number, placements->tag);
+}
+
+static const Placement *find_owned(const Placements *placements, const Inferior *inferior)
+{
+    for (guint i = 0; i < placements->list->len; i++) {
+        if (placement_at(placements, i)->owner == inferior)
+            return placement_at(placements, i);
+    }
+    return NULL;
+}
+
+void placements_forget(Placements *placements, const Inferior *inferior)
+{
+    const Placement *owned = find_owned(placements, inferior);
+    if (owned)
+        g_array_remove_index(placements->list, (guint)(owned - placement_at(placements, 0)));
+}
+
+/* A breakpoint with one location has no list of them, and describes it itself. */
+static guint count_locations(const MiValue *breakpoint)
+{
+    return MAX(mi_length(mi_get(breakpoint, "locations")), 1);
+}
+
+static const MiValue *location_at(const MiValue *breakpoint, guint index)
+{
+    const MiValue *location = mi_at(mi_get(breakpoint, "locations"), index);
+    return location ? location : breakpoint;
+}
+
+static Inferior *inferior_of(const Tracer *tracer, const MiValue *location)
+{
+    return tracer_find_group(tracer, mi_text(mi_at(mi_get(location, "thread-groups"), 0)));
+}
+
+/* The breakpoint's location in `inferior`, one with a source line if there is such. */
+static const MiValue *own_location(const MiValue *breakpoint, const Inferior *inferior)
+{
+    const MiValue *found = NULL;
+    for (guint i = 0; i < count_locations(breakpoint) && !mi_get(found, "line"); i++) {
+        if (inferior_of(inferior->tracer, location_at(breakpoint, i)) == inferior)
+            found = location_at(breakpoint, i);
+    }
+    return found;
+}
+
+static void describe_site(Site *site, const MiValue *breakpoint, PlaceFlags flags)
+{
+    const MiValue *location = own_location(breakpoint, site->place.inferior);
+    site->function = g_strdup(mi_get_text(location, "func"));
+    site->path = g_strdup(mi_get_text(location, "fullname"));
+    site->line = (guint)mi_get_number(location, "line");
+    site->is_pending = !location && (flags & PLACE_PENDING);
+    if (!location && !site->is_pending)
+        site->error = g_strdup("That location is not in this rank's program.");
+}
+
+/* The first site in the same gdb as the one at `index`. */
+static guint first_in_tracer(GPtrArray *sites, guint index)
+{
+    const Tracer *tracer = ((Site *)sites->pdata[index])->place.inferior->tracer;
+    guint first = 0;
+    while (((Site *)sites->pdata[first])->place.inferior->tracer != tracer)
+        first++;
+    return first;
+}
+
+void placements_break(Placements *placements, const char *location, PlaceFlags flags,
+                      GPtrArray *sites)
+{
+    gboolean is_shared = !(flags & PLACE_CONDITIONAL);
+    g_autofree char *quoted = mi_quote(location);
+    g_autofree char *arguments =
+        g_strconcat(is_shared ? "" : "-d ", flags & PLACE_PENDING ? "-f " : "", "-- ", quoted, NULL);
+
+    g_autoptr(GPtrArray) calls = gdb_calls_new();
+    for (guint i = 0; i < sites->len; i++) {
+        const Site *site = sites->pdata[i];
+        gboolean leads = !is_shared || first_in_tracer(sites, i) == i;
+        g_ptr_array_add(calls, leads ? place_call(site->place, "-break-insert", arguments) : NULL);
+    }
+    for (guint i = 0; i < sites->len; i++) {
+        Site *site = sites->pdata[i];
+        g_clear_pointer(&site->error, g_free);
+        GdbCall *call = calls->pdata[is_shared ? first_in_tracer(sites, i) : i];
+        g_autoptr(GError) error = NULL;
+        const MiValue *breakpoint = mi_get(gdb_call_wait(call, &error), "bkpt");
+        if (error) {
+            site->error = g_strdup(error->message);
+            continue;
+        }
+        if (calls->pdata[i])
+            remember(placements, site->place.inferior, (guint)mi_get_number(breakpoint, "number"),
+                     is_shared);
+        describe_site(site, breakpoint, flags);
+    }
+}
+
+/* The condition is in the language of the breakpoint's location. */
+static GdbCall *send_condition(const Site *site, guint number)
+{
+    const Inferior *inferior = site->place.inferior;
+    g_autofree char *guarded =
+        g_strdup_printf("$_inferior == %u %s (%s)", inferior->number,
+                        language_is_fortran(site->path) ? ".and." : "&&", site->condition);
+    g_autofree char *command = g_strdup_printf("condition %u %s", number, guarded);
+    return place_console(site->place, command);
+}
+
+void placements_set_conditions(Placements *placements, GPtrArray *sites)
+{
+    g_autoptr(GPtrArray) calls = gdb_calls_new();
+    for (guint i = 0; i < sites->len; i++) {
+        const Site *site = sites->pdata[i];
+        const Placement *owned = site->error ? NULL : find_owned(placements, site->place.inferior);
+        g_ptr_array_add(calls, owned ? send_condition(site, owned->number) : NULL);
+    }
+    for (guint i = 0; i < sites->len; i++) {
+        Site *site = sites->pdata[i];
+        g_autoptr(GError) error = NULL;
+        if (calls->pdata[i] && !gdb_call_wait(calls->pdata[i], &error))
+            site->error = g_strdup(error->message);
+        if (site->error)
+            placements_forget(placements, site->place.inferior);
+    }
+}
+
+static const MiValue *wait_description(GdbCall *break_info)
+{
+    const MiValue *table = mi_get(gdb_call_wait(break_info, NULL), "BreakpointTable");
+    return mi_at(mi_get(table, "body"), 0);
+}
+
+static guint wait_last_number(GdbCall *call)
+{
+    return (guint)mi_get_number(gdb_call_wait(call, NULL), "value");
+}
+
+/* A watchpoint that found no free register fails, yet stays listed and keeps every inferior from
+ * running. Only $bpnum tells that it was made. */
+static void place_watchpoint(Placements *placements, const char *option, Site *site)
+{
+    g_autofree char *quoted = mi_quote(site->condition);
+    g_autofree char *arguments = g_strjoin(" ", option, "--", quoted, NULL);
+    g_autoptr(GdbCall) before = place_evaluate(site->place, "$bpnum");
+    g_autoptr(GdbCall) watch = place_call(site->place, "-break-watch", arguments);
+    g_autoptr(GdbCall) after = place_evaluate(site->place, "$bpnum");
+
+    g_autoptr(GError) error = NULL;
+    gdb_call_wait(watch, &error);
+    guint number = wait_last_number(after);
+    if (number == wait_last_number(before)) {
+        site->error = g_strdup(error ? error->message : "gdb made no watchpoint.");
+        return;
+    }
+    remember(placements, site->place.inferior, number, FALSE);
+    g_autoptr(GdbCall) info = gdb_call(site->place.inferior->gdb, "-break-info %u", number);
+    if (error || g_strcmp0(mi_get_text(wait_description(info), "type"), "watchpoint") == 0) {
+        placements_forget(placements, site->place.inferior);
+        site->error = g_strdup("The processor cannot watch that: it has about four watchpoints of "
+                               "8 bytes each. Delete a watchpoint, or watch less.");
+    }
+}
+
+void placements_watch(Placements *placements, const char *option, GPtrArray *sites)
+{
+    /* One at a time: while a failed one is listed, those of other inferiors would fail too. */
+    for (guint i = 0; i < sites->len; i++) {
+        if (!((Site *)sites->pdata[i])->error)
+            place_watchpoint(placements, option, sites->pdata[i]);
+    }
+}
+
+typedef struct {
+    gboolean (*is_wanted)(const Inferior *inferior, gpointer data);
+    gpointer data;
+} Filter;
+
+static gboolean accepts(Filter filter, const Inferior *inferior)
+{
+    return inferior && filter.is_wanted(inferior, filter.data);
+}
+
+/* "N" is gdb's own doing, where the condition is not valid. */
+static void set_enabled(Gdb *gdb, const MiValue *breakpoint_or_location, gboolean wanted)
+{
+    if (g_strcmp0(mi_get_text(breakpoint_or_location, "enabled"), wanted ? "n" : "y") == 0)
+        gdb_post(gdb, "%s %s", wanted ? "-break-enable" : "-break-disable",
+                 mi_get_text(breakpoint_or_location, "number"));
+}
+
+static void restrict_placement(const Placement *placement, const MiValue *breakpoint, Filter filter)
+{
+    const Tracer *tracer = placement->tracer;
+    const MiValue *locations = mi_get(breakpoint, "locations");
+    for (guint i = 0; i < mi_length(locations); i++) {
+        const MiValue *location = mi_at(locations, i);
+        set_enabled(tracer->gdb, location, accepts(filter, inferior_of(tracer, location)));
+    }
+
+    gboolean wanted = accepts(filter, placement->owner);
+    for (guint i = 0; !placement->owner && i < tracer->inferiors->len; i++)
+        wanted = wanted || accepts(filter, tracer->inferiors->pdata[i]);
+    set_enabled(tracer->gdb, breakpoint, wanted);
+}
+
+void placements_restrict(Placements *placements,
+                         gboolean (*is_wanted)(const Inferior *inferior, gpointer data),
+                         gpointer data)
+{
+    g_autoptr(GPtrArray) calls = gdb_calls_new();
+    for (guint i = 0; i < placements->list->len; i++) {
+        const Placement *placement = placement_at(placements, i);
+        g_ptr_array_add(calls, gdb_call(placement->tracer->gdb, "-break-info %u", placement->number));
+    }
+    for (guint i = 0; i < calls->len; i++)
+        restrict_placement(placement_at(placements, i), wait_description(calls->pdata[i]),
+                           (Filter){is_wanted, data});
+}

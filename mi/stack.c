@@ -1,0 +1,102 @@
+#include "mi/stack.h"
+
+static void clear_frame(gpointer data)
+{
+    Frame *frame = data;
+    g_free(frame->function);
+    g_free(frame->path);
+    g_free(frame->library);
+}
+
+Stack *stack_new(Inferior *inferior, guint thread)
+{
+    Stack *stack = g_new0(Stack, 1);
+    stack->place = (Place){inferior, thread, NO_FRAME};
+    stack->frames = g_array_new(FALSE, FALSE, sizeof(Frame));
+    g_array_set_clear_func(stack->frames, clear_frame);
+    return stack;
+}
+
+void stack_free(Stack *stack)
+{
+    if (!stack)
+        return;
+    g_array_unref(stack->frames);
+    g_free(stack->error);
+    g_free(stack);
+}
+
+/* gdb gives the path where the address is outside a library's .text, as in its PLT. */
+static Library *library_of(const Inferior *inferior, const MiValue *frame)
+{
+    const char *path = mi_get_text(frame, "from");
+    for (guint i = 0; path && i < inferior->libraries->len; i++) {
+        Library *library = inferior->libraries->pdata[i];
+        if (g_str_equal(library->path, path))
+            return library;
+    }
+    return inferior_library_at(inferior, mi_get_number(frame, "addr"));
+}
+
+/* Returns FALSE if the stack must be taken again. */
+static gboolean take_frames(Stack *stack, const MiValue *frames)
+{
+    g_array_set_size(stack->frames, 0);
+    for (guint level = 0; level < mi_length(frames); level++) {
+        const MiValue *fields = mi_at(frames, level);
+        Library *library = library_of(stack->place.inferior, fields);
+        if (library && !library->loaded) {
+            inferior_load_library(stack->place.inferior, library);
+            return FALSE;
+        }
+        const char *function = mi_get_text(fields, "func");
+        Frame frame = {
+            .address = mi_get_number(fields, "addr"),
+            .function = g_strdup(function ? function : "??"),
+            .path = g_strdup(mi_get_text(fields, "fullname")),
+            .line = (guint)mi_get_number(fields, "line"),
+            .library = library ? g_path_get_basename(library->path) : NULL,
+            .owner = library ? library->kind : LIBRARY_USER,
+        };
+        g_array_append_val(stack->frames, frame);
+    }
+    return TRUE;
+}
+
+/* Returns the stacks that must be taken again. */
+static GPtrArray *read_once(GPtrArray *stacks)
+{
+    g_autofree char *levels = g_strdup_printf("0 %d", STACK_MAX_FRAMES - 1);
+    g_autoptr(GPtrArray) calls = gdb_calls_new();
+    g_autoptr(GArray) loads = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint i = 0; i < stacks->len; i++) {
+        const Stack *stack = stacks->pdata[i];
+        inferior_load_needed(stack->place.inferior);
+        g_ptr_array_add(calls, place_call(stack->place, "-stack-list-frames", levels));
+        g_array_append_val(loads, stack->place.inferior->libraries_loaded);
+    }
+
+    GPtrArray *again = g_ptr_array_new();
+    for (guint i = 0; i < stacks->len; i++) {
+        Stack *stack = stacks->pdata[i];
+        g_autoptr(GError) error = NULL;
+        const MiValue *fields = gdb_call_wait(calls->pdata[i], &error);
+        /* Another thread's stack may just have shown that a library was missing from this one. */
+        gboolean outdated = stack->place.inferior->libraries_loaded != g_array_index(loads, guint, i);
+        if (!take_frames(stack, mi_get(fields, "stack")) || outdated)
+            g_ptr_array_add(again, stack);
+        else if (stack->frames->len == 0)
+            stack->error = g_strdup(error ? error->message : "gdb found no stack.");
+    }
+    return again;
+}
+
+void stacks_read(GPtrArray *stacks)
+{
+    g_autoptr(GPtrArray) unread = g_ptr_array_ref(stacks);
+    while (unread->len > 0) {
+        GPtrArray *again = read_once(unread);
+        g_ptr_array_unref(unread);
+        unread = again;
+    }
+}

@@ -1,0 +1,138 @@
+#include "mi/tracer.h"
+
+#include "mi/notifications.h"
+#include "target/elf_file.h"
+#include "target/process.h"
+
+static const char *const settings[] = {
+    /* The cache is keyed by address, and serves one inferior's stack to another. */
+    "-gdb-set stack-cache off",
+    /* A call that blocks would freeze every inferior. */
+    "-gdb-set may-call-functions off",
+    "-gdb-set unwindonsignal on",
+    "-gdb-set breakpoint always-inserted on",
+    "-gdb-set auto-solib-add off",
+    "-gdb-set print frame-arguments none",
+    "-gdb-set print thread-events off",
+    "-gdb-set print inferior-events off",
+    /* Values are compared by their text, so none of it may be left out. */
+    "-gdb-set print elements unlimited",
+    "-gdb-set print max-depth unlimited",
+    "-gdb-set max-value-size 16777216",
+    "-interpreter-exec console \"handle all SIGINT nostop noprint pass\"",
+    "-interpreter-exec console \"handle SIGSEGV SIGBUS SIGFPE SIGILL SIGABRT SIGSYS stop\"",
+};
+
+Tracer *tracer_new(const char *gdb_program, GError **error)
+{
+    g_autofree Tracer *tracer = g_new0(Tracer, 1);
+    tracer->gdb = gdb_start(gdb_program, &tracer_observer, tracer, error);
+    if (!tracer->gdb)
+        return NULL;
+    tracer->inferiors = g_ptr_array_new();
+    tracer->breakpoints = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    tracer->hit_tags = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (gsize i = 0; i < G_N_ELEMENTS(settings); i++)
+        gdb_post(tracer->gdb, "%s", settings[i]);
+    return g_steal_pointer(&tracer);
+}
+
+void tracer_free(Tracer *tracer)
+{
+    gdb_free(tracer->gdb);
+    g_ptr_array_unref(tracer->inferiors);
+    g_hash_table_unref(tracer->breakpoints);
+    g_array_unref(tracer->hit_tags);
+    g_free(tracer->debug_directory);
+    g_free(tracer);
+}
+
+void tracer_tag_breakpoint(Tracer *tracer, guint number, guint tag)
+{
+    TracedBreakpoint *traced = g_new0(TracedBreakpoint, 1);
+    traced->tag = tag;
+    g_hash_table_insert(tracer->breakpoints, GUINT_TO_POINTER(number), traced);
+}
+
+Inferior *tracer_find_group(const Tracer *tracer, const char *group)
+{
+    guint64 number = group && *group ? g_ascii_strtoull(group + 1, NULL, 10) : 0;
+    for (guint i = 0; i < tracer->inferiors->len; i++) {
+        Inferior *inferior = tracer->inferiors->pdata[i];
+        if (inferior->number == number)
+            return inferior;
+    }
+    return NULL;
+}
+
+void tracer_adopt(Tracer *tracer, Inferior *inferior)
+{
+    inferior->tracer = tracer;
+    inferior->gdb = tracer->gdb;
+    inferior->number = ++tracer->inferiors_added;
+    g_ptr_array_add(tracer->inferiors, inferior);
+}
+
+void tracer_detach(Inferior *inferior)
+{
+    gdb_post(inferior->gdb, "-target-detach i%u", inferior->number);
+    g_ptr_array_remove(inferior->tracer->inferiors, inferior);
+    g_ptr_array_set_size(inferior->threads, 0);
+    g_ptr_array_set_size(inferior->libraries, 0);
+    inferior->libraries_seen = 0;
+}
+
+static void learn_debug_directory(Tracer *tracer)
+{
+    if (tracer->debug_directory)
+        return;
+    g_autoptr(GdbCall) call = gdb_call(tracer->gdb, "-gdb-show debug-file-directory");
+    const char *directory = mi_get_text(gdb_call_wait(call, NULL), "value");
+    tracer->debug_directory = g_strdup(directory ? directory : "");
+}
+
+/* Attaching reads the executable and libc. libc's separate debug information would be most of
+ * gdb's time and memory, so gdb is not let to find it unless the executable's is separate too. */
+static GdbCall *send_attach(Inferior *inferior)
+{
+    Gdb *gdb = inferior->gdb;
+    g_autofree char *path = process_executable(inferior->pid);
+    g_autoptr(ElfFile) executable = path ? elf_file_open(path) : NULL;
+    if (!executable || elf_file_debug_info(executable) != DEBUG_INFO_INSTALLED)
+        gdb_post(gdb, "-gdb-set debug-file-directory");
+    if (inferior->number > 1)
+        gdb_post(gdb, "-add-inferior");
+    return gdb_call(gdb, "-target-attach --thread-group i%u %d", inferior->number, inferior->pid);
+}
+
+static void wait_attached(Inferior *inferior, GdbCall *call)
+{
+    g_autoptr(GError) error = NULL;
+    if (!gdb_call_wait(call, &error)) {
+        g_prefix_error(&error, "gdb cannot attach: ");
+        inferior_lose(inferior, error->message);
+    }
+    while (inferior->fate == INFERIOR_ALIVE && g_queue_is_empty(&inferior->stops))
+        g_main_context_iteration(NULL, TRUE);
+}
+
+void tracers_attach(GPtrArray *inferiors)
+{
+    g_autoptr(GPtrArray) calls = gdb_calls_new();
+    for (guint i = 0; i < inferiors->len; i++) {
+        Inferior *inferior = inferiors->pdata[i];
+        learn_debug_directory(inferior->tracer);
+    }
+    for (guint i = 0; i < inferiors->len; i++)
+        g_ptr_array_add(calls, send_attach(inferiors->pdata[i]));
+    for (guint i = 0; i < inferiors->len; i++)
+        wait_attached(inferiors->pdata[i], calls->pdata[i]);
+    inferiors_pause(inferiors);
+
+    for (guint i = 0; i < inferiors->len; i++) {
+        Inferior *inferior = inferiors->pdata[i];
+        gdb_post(inferior->gdb, "-gdb-set debug-file-directory %s",
+                 inferior->tracer->debug_directory);
+        inferior_load_needed(inferior);
+    }
+}

@@ -1,0 +1,39 @@
+/* One gdb and the inferiors that it holds, kept up to date from its notifications. */
+#pragma once
+
+#include "mi/inferior.h"
+
+struct Tracer {
+    Gdb *gdb;
+    GPtrArray *inferiors;    /* Inferior, not owned */
+    gboolean is_exclusive;   /* it takes no further inferiors */
+    gboolean has_died;
+    guint inferiors_added;
+    char *debug_directory;   /* where this gdb looks for separate debug information */
+    GHashTable *breakpoints; /* gdb's number -> TracedBreakpoint */
+    GArray *hit_tags;        /* guint: of the breakpoints hit since the last stop */
+    Inferior *last_exited;
+};
+
+typedef struct {
+    guint tag;
+    guint64 hits;
+} TracedBreakpoint;
+
+/* Starts gdb. It does not wait: a gdb that does not work shows in the first attach. */
+Tracer *tracer_new(const char *gdb_program, GError **error);
+/* Ends gdb, which detaches from what it still holds. */
+void tracer_free(Tracer *tracer);
+
+/* Attaches to each Inferior, whose `tracer` is set, with all gdbs working at once. On return each
+ * is stopped, with the symbols that it needs, or lost, with the reason. */
+void tracers_attach(GPtrArray *inferiors);
+void tracer_adopt(Tracer *tracer, Inferior *inferior);
+/* Detaches from a stopped inferior and forgets it. It does not wait. */
+void tracer_detach(Inferior *inferior);
+
+/* By gdb's name for it, such as "i3". NULL if there is none. */
+Inferior *tracer_find_group(const Tracer *tracer, const char *group);
+
+/* Makes stops at gdb's breakpoint `number` carry `tag`. */
+void tracer_tag_breakpoint(Tracer *tracer, guint number, guint tag);

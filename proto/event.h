@@ -1,0 +1,42 @@
+/* What agents tell the front end unasked. A batch of events is an Answer: each value's type says
+ * which event it is, and its errors are the ranks that were lost, with the reason. */
+#pragma once
+
+#include "proto/request.h"
+
+/* The ranks are under a gdb: the job's size, and their host. */
+#define EVENT_JOINED_TYPE "(us)"
+
+/* A StopCause, the breakpoint's number or 0, a detail or "", and frames: all of them where the job
+ * is failing, else up to the innermost of the user's. */
+#define EVENT_STOPPED_TYPE "(yus" FRAMES_TYPE ")"
+
+/* A temporary breakpoint or a watchpoint is gone from these ranks: its number. */
+#define EVENT_SPENT_TYPE "u"
+
+/* The exit status, and the name of the signal that killed them or "". */
+#define EVENT_EXITED_TYPE "(is)"
+
+typedef enum {
+    CAUSE_UNMOVED, /* after a raw command that did not run the rank */
+    CAUSE_ATTACHED,
+    CAUSE_BEFORE_MAIN,
+    CAUSE_INITIALISED,
+    CAUSE_INTERRUPTED,
+    CAUSE_STEPPED,
+    CAUSE_RETURNED,
+    CAUSE_BREAKPOINT,
+    CAUSE_WATCHPOINT,
+    CAUSE_OUT_OF_SCOPE,
+    CAUSE_CANNOT_RUN,
+    CAUSE_SIGNAL,
+    CAUSE_ABORT,
+    CAUSE_EARLY_EXIT,
+    CAUSE_COUNT,
+} StopCause;
+
+/* Whether the job would have ended had the rank not been held. */
+static inline gboolean stop_cause_is_fatal(StopCause cause)
+{
+    return cause == CAUSE_SIGNAL || cause == CAUSE_ABORT || cause == CAUSE_EARLY_EXIT;
+}

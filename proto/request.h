@@ -1,0 +1,115 @@
+/* What the front end asks of agents. Each request lists its arguments, then the type of the values
+ * in its Answer. A rank that cannot answer has an error instead. */
+#pragma once
+
+#include <glib.h>
+
+/* What every agent is told when it joins: gdb's path, --gdbs, --gdb-per-rank, and whether its ranks
+ * are to be killed, not let go, when the front end leaves. */
+#define WELCOME_TYPE "(subb)"
+
+#define RANK_IS_RUNNING "The rank is running. Stop it with interrupt first."
+
+typedef enum {
+    /* (y s): a Motion, and the location for MOTION_UNTIL. No values: every rank reports a stop or
+     * its end as an event, even one that has an error. */
+    REQUEST_RESUME,
+    /* (): no values; stops come as events. */
+    REQUEST_INTERRUPT,
+    /* (): running ranks give up the step that they are in, and continue. No values. */
+    REQUEST_RUN_FREE,
+    /* (b): kill the ranks, or else detach from them. No values. */
+    REQUEST_RELEASE,
+    /* (u y s s b): its number, a BreakKind, the location or expression, the condition or "", and
+     * whether it is temporary. SITE_TYPE. */
+    REQUEST_BREAK,
+    /* (u y): its number and a BreakChange. No values. */
+    REQUEST_CHANGE_BREAK,
+    /* (y): a StackView. FRAMES_TYPE, once for each thread shown. */
+    REQUEST_STACKS,
+    /* (): THREAD_TYPE, once for each thread. */
+    REQUEST_THREADS,
+    /* (y i): a Selection and its number. SELECTED_TYPE. */
+    REQUEST_SELECT,
+    /* (b): the arguments, or else the locals. VARIABLE_TYPE, once for each. */
+    REQUEST_VARIABLES,
+    /* (s s): the expression, and gdb's format letter or "". VALUE_TYPE. */
+    REQUEST_EVALUATE,
+    /* The same, for stopped ranks, and the expression may call functions. */
+    REQUEST_CALL,
+    /* (s): a condition. "b". */
+    REQUEST_TEST,
+    /* (s): a command of gdb's console that only reads. "s". */
+    REQUEST_RAW_READ,
+    /* The same for any command, which may run the ranks: they report as after REQUEST_RESUME. */
+    REQUEST_RAW,
+    /* (s): a location. FRAME_TYPE. */
+    REQUEST_LOCATE,
+    /* (s): the start of a gdb command. "s", once for each completion. */
+    REQUEST_COMPLETE,
+    REQUEST_COUNT,
+} RequestVerb;
+
+typedef enum {
+    MOTION_CONTINUE,
+    MOTION_NEXT,
+    MOTION_STEP,
+    MOTION_FINISH,
+    MOTION_UNTIL,
+    MOTION_COUNT,
+} Motion;
+
+typedef enum {
+    BREAK_AT_CODE,
+    BREAK_ON_WRITE,
+    BREAK_ON_READ,
+    BREAK_ON_ACCESS,
+    BREAK_KIND_COUNT,
+} BreakKind;
+
+typedef enum {
+    BREAK_DELETE,
+    BREAK_DISABLE,
+    BREAK_ENABLE,
+} BreakChange;
+
+typedef enum {
+    STACKS_FOLDED,   /* the user's threads, without the inner frames of MPI and the runtimes */
+    STACKS_SELECTED, /* likewise, but only the selected thread */
+    STACKS_WHOLE,    /* every frame of every thread */
+} StackView;
+
+typedef enum {
+    SELECT_FRAME,    /* by number; 0 is the innermost frame of the user's code */
+    SELECT_FRAME_UP, /* by distance, which may be 0 or negative */
+    SELECT_THREAD,   /* by number; 1 is the main thread */
+} Selection;
+
+typedef enum {
+    FRAME_SOURCE,  /* the user's code */
+    FRAME_OPAQUE,  /* the user's code, or a library of their choice, without debug information */
+    FRAME_MPI,     /* an MPI call */
+    FRAME_RUNTIME, /* libc, a language's runtime, a system header */
+} FrameKind;
+
+/* A FrameKind, the function, the source's path or "", the line, and the library or "". */
+#define FRAME_TYPE "(yssus)"
+#define FRAME_FORMAT "(y&s&su&s)"
+/* Innermost first. */
+#define FRAMES_TYPE "a" FRAME_TYPE
+/* Where a breakpoint is, and whether it is pending. */
+#define SITE_TYPE "(" FRAME_TYPE "b)"
+/* The thread's number, whether it is selected, whether it is MPI's own, and its frames up to the
+ * innermost of the user's. */
+#define THREAD_TYPE "(ubb" FRAMES_TYPE ")"
+/* The frame's number, and the frame. */
+#define SELECTED_TYPE "(u" FRAME_TYPE ")"
+/* The value's text, abridged if it is long, and then a digest of all of it, or "". */
+#define VALUE_TYPE "(ss)"
+/* Its position in the frame, its name and its value. */
+#define VARIABLE_TYPE "(us" VALUE_TYPE ")"
+
+/* `format` and what follows are g_variant_new's. Returns a floating reference. */
+GVariant *request_new(RequestVerb verb, const char *format, ...);
+/* The arguments, which the caller unrefs; NULL if `request` is malformed. */
+GVariant *request_open(GVariant *request, RequestVerb *verb);

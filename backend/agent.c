@@ -104,7 +104,8 @@ static gboolean serve_inquiry(Server *server)
     g_autoptr(Answer) answer = handler_serve(&server->agent, inquiry->ranks, inquiry->request);
     server->is_serving = FALSE;
 
-    /* Ranks that were paused run again, and ranks that have ended are told of, before the answer. */
+    /* Ranks that were paused run again, and ranks that have ended are told of, before the answer.
+     */
     run_settle(&server->agent);
     post_events(server);
     tree_node_answer(server->node, inquiry->id, answer_to_variant(answer));
@@ -165,8 +166,8 @@ gboolean agent_run(char **argv, GError **error)
     if (arrivals) {
         signal(SIGPIPE, SIG_IGN);
         g_unix_signal_add(SIGTERM, note_signal, &server);
-        server.node =
-            tree_node_join(arrivals_ticket(arrivals), answer_merge_parts, &observer, &server, error);
+        server.node = tree_node_join(arrivals_ticket(arrivals), answer_merge_parts, &observer,
+                                     &server, error);
     }
 
     gboolean opened = server.node && open_agent(&server, error);

@@ -14,7 +14,7 @@ typedef struct {
     TracerPool *pool;
     struct Breakpoints *breakpoints;
     struct Traps *traps;
-    Answer *events; /* not yet posted; see proto/event.h */
+    Answer *events;        /* not yet posted; see proto/event.h */
     gboolean is_cancelled; /* nobody waits for the request being served */
 } Agent;
 

@@ -1,23 +1,16 @@
 #include "backend/handler.h"
 
 static const Handler *const handlers[REQUEST_COUNT] = {
-    [REQUEST_RESUME] = &handler_resume,
-    [REQUEST_INTERRUPT] = &handler_interrupt,
-    [REQUEST_RUN_FREE] = &handler_run_free,
-    [REQUEST_RELEASE] = &handler_release,
-    [REQUEST_BREAK] = &handler_break,
-    [REQUEST_CHANGE_BREAK] = &handler_change_break,
-    [REQUEST_STACKS] = &handler_stacks,
-    [REQUEST_THREADS] = &handler_threads,
-    [REQUEST_SELECT] = &handler_select,
-    [REQUEST_VARIABLES] = &handler_variables,
-    [REQUEST_EVALUATE] = &handler_evaluate,
-    [REQUEST_CALL] = &handler_call,
-    [REQUEST_TEST] = &handler_test,
-    [REQUEST_RAW_READ] = &handler_raw_read,
-    [REQUEST_RAW] = &handler_raw,
-    [REQUEST_LOCATE] = &handler_locate,
-    [REQUEST_COMPLETE] = &handler_complete,
+    [REQUEST_RESUME] = &handler_resume,     [REQUEST_INTERRUPT] = &handler_interrupt,
+    [REQUEST_RUN_FREE] = &handler_run_free, [REQUEST_RELEASE] = &handler_release,
+    [REQUEST_BREAK] = &handler_break,       [REQUEST_CHANGE_BREAK] = &handler_change_break,
+    [REQUEST_STACKS] = &handler_stacks,     [REQUEST_THREADS] = &handler_threads,
+    [REQUEST_SELECT] = &handler_select,     [REQUEST_VARIABLES] = &handler_variables,
+    [REQUEST_EVALUATE] = &handler_evaluate, [REQUEST_CALL] = &handler_call,
+    [REQUEST_TEST] = &handler_test,         [REQUEST_RAW_READ] = &handler_raw_read,
+    [REQUEST_RAW] = &handler_raw,           [REQUEST_LOCATE] = &handler_locate,
+    [REQUEST_COMPLETE] = &handler_complete, [REQUEST_PICTURES] = &handler_pictures,
+    [REQUEST_CALLS] = &handler_calls,
 };
 
 /* Why a rank cannot be served, or NULL. */
@@ -92,7 +85,8 @@ static const char *find_remedy(const Rank *rank, const char *message)
     static const struct {
         const char *symptom, *remedy;
     } remedies[] = {
-        {"No symbol \"", " Check its spelling, or choose another frame: info locals lists this one's."},
+        {"No symbol \"",
+         " Check its spelling, or choose another frame: info locals lists this one's."},
         {"may-call-functions", " Calls can block or change the job, so use the call command."},
         {"max-value-size", " Ask for a part of it."},
         {"No symbol table", " Compile the program with -g."},

@@ -13,7 +13,7 @@ typedef struct {
 typedef enum {
     NEEDS_ANY_RANKS,
     NEEDS_LIVE_RANKS,
-    NEEDS_PAUSED_RANKS, /* with their outlines. Running ones go on afterwards */
+    NEEDS_PAUSED_RANKS,  /* with their outlines. Running ones go on afterwards */
     NEEDS_STOPPED_RANKS, /* with their outlines */
 } Needs;
 
@@ -25,9 +25,10 @@ typedef struct {
     void (*serve)(const Task *task);
 } Handler;
 
-extern const Handler handler_resume, handler_interrupt, handler_run_free, handler_release, handler_break,
-    handler_change_break, handler_stacks, handler_threads, handler_select, handler_variables,
-    handler_evaluate, handler_call, handler_test, handler_raw_read, handler_raw, handler_locate, handler_complete;
+extern const Handler handler_resume, handler_interrupt, handler_run_free, handler_release,
+    handler_break, handler_change_break, handler_stacks, handler_threads, handler_select,
+    handler_variables, handler_evaluate, handler_call, handler_test, handler_raw_read, handler_raw,
+    handler_locate, handler_complete, handler_pictures, handler_calls;
 
 Answer *handler_serve(Agent *agent, const RankSet *ranks, GVariant *request);
 

@@ -7,6 +7,7 @@ librankdbg_a_SOURCES += \
 	backend/inspect/raw.c \
 	backend/inspect/stacks.c \
 	backend/inspect/symbols.c \
+	backend/messages/recordings.c \
 	backend/run/breakpoints.c backend/run/breakpoints.h \
 	backend/run/goal.c backend/run/goal.h \
 	backend/run/intrusion.c backend/run/intrusion.h \

@@ -55,9 +55,9 @@ static int outermost_level(const Stack *stack)
     for (int level = (int)stack->frames->len - 1; level >= 0; level--) {
         const Frame *frame = stack_frame(stack, (guint)level);
         FrameKind kind = kind_of(frame);
-        gboolean starts_fortran =
-            level > 0 && g_str_equal(frame->function, "main") && language_is_fortran(frame->path) &&
-            kind_of(stack_frame(stack, (guint)level - 1)) == FRAME_SOURCE;
+        gboolean starts_fortran = level > 0 && g_str_equal(frame->function, "main") &&
+                                  language_is_fortran(frame->path) &&
+                                  kind_of(stack_frame(stack, (guint)level - 1)) == FRAME_SOURCE;
         if ((kind == FRAME_SOURCE || kind == FRAME_OPAQUE) && !starts_fortran)
             return level;
     }

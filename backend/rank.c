@@ -1,11 +1,16 @@
 #include "backend/rank.h"
 
+#include "common/error.h"
+#include "msgq/observer.h"
+
 Rank *rank_new(guint32 number, guint32 job_size, pid_t pid)
 {
     Rank *rank = g_new0(Rank, 1);
     rank->number = number;
     rank->job_size = job_size;
     rank->inferior = inferior_new(pid);
+    rank->site_lines = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_variant_unref);
+    rank_find_recording(rank, NULL);
     return rank;
 }
 
@@ -15,7 +20,20 @@ void rank_free(Rank *rank)
     goal_clear(&rank->goal);
     inferior_free(rank->inferior);
     g_free(rank->fatal_signal);
+    g_clear_pointer(&rank->observer, observer_free);
+    g_hash_table_unref(rank->site_lines);
     g_free(rank);
+}
+
+gboolean rank_find_recording(Rank *rank, GError **error)
+{
+    if (rank->observer)
+        return TRUE;
+    /* Its process id may be another's by now. */
+    if (rank->inferior->fate != INFERIOR_ALIVE)
+        return error_set(error, "no recording was found before the rank was gone");
+    rank->observer = observer_new(rank->inferior->pid, error);
+    return rank->observer != NULL;
 }
 
 void rank_forget_stack(Rank *rank)

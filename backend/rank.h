@@ -11,7 +11,7 @@ typedef enum {
 } RankPhase;
 
 typedef enum {
-    MPI_STAGE_UNKNOWN, /* attached while it ran outside MPI */
+    MPI_STAGE_UNKNOWN,  /* attached while it ran outside MPI */
     MPI_STAGE_STARTING, /* MPI_Init has yet to return */
     MPI_STAGE_ACTIVE,
     MPI_STAGE_FINALISING,
@@ -25,16 +25,21 @@ typedef struct {
     RankPhase phase;
     MpiStage stage;
     Goal goal;
-    guint thread;       /* gdb's id of the selected thread, which is the one that steps */
-    guint frame;        /* the selected one of the user's frames */
-    Outline *outline;   /* of the selected thread, while it is known to hold */
-    char *fatal_signal; /* that it stopped with, and that it gets when it runs on */
-    gint64 siblings_due_us; /* when the other threads join a step that is taking long; or 0 */
-    gboolean is_in_call;    /* it runs a function for an expression, and ignores breakpoints */
+    guint thread;              /* gdb's id of the selected thread, which is the one that steps */
+    guint frame;               /* the selected one of the user's frames */
+    Outline *outline;          /* of the selected thread, while it is known to hold */
+    char *fatal_signal;        /* that it stopped with, and that it gets when it runs on */
+    gint64 siblings_due_us;    /* when the other threads join a step that is taking long; or 0 */
+    gboolean is_in_call;       /* it runs a function for an expression, and ignores breakpoints */
+    struct Observer *observer; /* of its recording, once that has been found */
+    GHashTable *site_lines;    /* the recording's sites that gdb has looked up -> (ssu) */
 } Rank;
 
 Rank *rank_new(guint32 number, guint32 job_size, pid_t pid);
 void rank_free(Rank *rank);
+
+/* Sets `observer`, unless it is set. A recording that is found outlasts its rank. */
+gboolean rank_find_recording(Rank *rank, GError **error);
 
 /* Call it whenever the stack may have changed. */
 void rank_forget_stack(Rank *rank);

@@ -1,4 +1,5 @@
 librankdbg_a_SOURCES += \
+	common/csv.c common/csv.h \
 	common/error.c common/error.h \
 	common/language.c common/language.h \
 	common/rank_set.c common/rank_set.h \

@@ -1,5 +1,6 @@
 #include "frontend/blocked.h"
 
+#include "frontend/messages/holdups.h"
 #include "frontend/result.h"
 #include "frontend/session_state.h"
 
@@ -78,7 +79,11 @@ static gboolean have_sat_inside_mpi(BlockWatch *watch, const RankSet *running, j
 
 gboolean block_watch_check(BlockWatch *watch, const RankSet *running, json_t *result)
 {
-    return have_sat_inside_mpi(watch, running, result);
+    Holdup holdup = holdups_check(watch->session, running, result);
+    if (holdup == HOLDUP_UNKNOWN)
+        return have_sat_inside_mpi(watch, running, result);
+    g_clear_pointer(&watch->stacks, g_variant_unref);
+    return holdup == HOLDUP_FOUND;
 }
 
 void block_watch_render(json_t *result, GString *text)
@@ -94,6 +99,7 @@ void block_watch_render(json_t *result, GString *text)
         g_string_append_c(text, '\n');
     }
     if (json_array_size(blocked) > 0)
-        g_string_append_printf(text, "[%s] left running. Move the other ranks on, or use interrupt.\n",
+        g_string_append_printf(text,
+                               "[%s] left running. Move the other ranks on, or use interrupt.\n",
                                result_text(result, "running"));
 }

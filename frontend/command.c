@@ -12,8 +12,10 @@
 static gboolean refuse_name(const char *name, GPtrArray *candidates, GError **error)
 {
     if (candidates->len == 0)
-        return error_set(error, "There is no command '%s'. help lists the commands; put gdb before "
-                                "one of gdb's own.", name);
+        return error_set(error,
+                         "There is no command '%s'. help lists the commands; put gdb before "
+                         "one of gdb's own.",
+                         name);
     g_ptr_array_add(candidates, NULL);
     g_autofree char *list = g_strjoinv(", ", (char **)candidates->pdata);
     return error_set(error, "'%s' could be any of %s. Type more of it.", name, list);
@@ -75,8 +77,10 @@ static gboolean run_line(Session *session, const char *line, json_t *result, GEr
     if (*parts.name == '[')
         return error_set(error, "The rank set has no closing bracket. Write it like [0-3] next.");
     if (!*parts.name)
-        return error_set(error, "A command must follow the rank set, as in %s bt. To keep to those "
-                                "ranks, use focus.", parts.set);
+        return error_set(error,
+                         "A command must follow the rank set, as in %s bt. To keep to those "
+                         "ranks, use focus.",
+                         parts.set);
     const Command *command = command_find(parts.name, error);
     if (!command)
         return FALSE;
@@ -122,7 +126,8 @@ json_t *command_execute(Session *session, const char *line)
     }
     session->is_in_command = FALSE;
     news_flush(session);
-    json_object_set_new(result, "ms", json_real((double)(g_get_monotonic_time() - start_us) / 1000));
+    json_object_set_new(result, "ms",
+                        json_real((double)(g_get_monotonic_time() - start_us) / 1000));
     return result;
 }
 

@@ -31,7 +31,8 @@ static void offer_groups(const Search *search, const Session *session, const cha
 static void offer_symbols(const Search *search, Session *session, const char *verb,
                           const char *start)
 {
-    g_autoptr(RankSet) live = rank_set_difference(session->focus, session_ranks_in(session, RANK_EXITED));
+    g_autoptr(RankSet) live =
+        rank_set_difference(session->focus, session_ranks_in(session, RANK_EXITED));
     rank_set_subtract(live, session_ranks_in(session, RANK_LOST));
     if (rank_set_is_empty(live) || !*start || !g_utf8_validate(start, -1, NULL))
         return;

@@ -85,8 +85,9 @@ static gboolean open_job(Session *session, const char *gdb, GError **error)
         .mpi = options->mpi,
         .gdb = gdb,
     };
-    session->job = options->argv ? job_launch(&launch, ticket, &observer, session, error)
-                                 : job_attach(options->attach_pid, ticket, &observer, session, error);
+    session->job = options->argv
+                       ? job_launch(&launch, ticket, &observer, session, error)
+                       : job_attach(options->attach_pid, ticket, &observer, session, error);
     return session->job != NULL;
 }
 
@@ -115,9 +116,11 @@ static gboolean explain_empty_start(Session *session, GError **error)
         return FALSE;
     }
     if (session->launcher_status != 0)
-        return error_set(error, "The launcher failed with status %d before any rank had called "
-                                "MPI_Init. Its own message, if it gave one, is above. Check that "
-                                "the same line runs without rankdbg.", session->launcher_status);
+        return error_set(error,
+                         "The launcher failed with status %d before any rank had called "
+                         "MPI_Init. Its own message, if it gave one, is above. Check that "
+                         "the same line runs without rankdbg.",
+                         session->launcher_status);
     return error_set(error, "The job ended and no rank had called MPI_Init. rankdbg debugs MPI "
                             "programs; for any other, use gdb.");
 }
@@ -158,8 +161,10 @@ static char *find_gdb(const SessionOptions *options, GError **error)
     const char *name = options->gdb ? options->gdb : "gdb";
     char *path = g_find_program_in_path(name);
     if (!path)
-        error_set(error, "Cannot find gdb: '%s' is not a program%s. Install gdb, or name it with "
-                         "--gdb PATH.", name, strchr(name, '/') ? "" : " in PATH");
+        error_set(error,
+                  "Cannot find gdb: '%s' is not a program%s. Install gdb, or name it with "
+                  "--gdb PATH.",
+                  name, strchr(name, '/') ? "" : " in PATH");
     return path;
 }
 
@@ -202,6 +207,8 @@ static void release_ranks(Session *session, gboolean kills)
 
 void session_kill_job(Session *session)
 {
+    if (session->job)
+        job_expect_end(session->job);
     release_ranks(session, TRUE);
     if (session->job && session->options->argv)
         job_end(session->job);

@@ -26,3 +26,5 @@ librankdbg_a_SOURCES += \
 	frontend/session.c frontend/session.h \
 	frontend/session_state.h \
 	frontend/source.c frontend/source.h
+
+include frontend/messages/local.mk

@@ -52,8 +52,9 @@ void motion_wait(const Invocation *call)
     /* The first Ctrl-C pauses the job. A second gives up on ranks that do not stop. */
     while (!session->has_quit && session->interrupts < 2) {
         gboolean is_pausing = session->is_failing || session->interrupts > 0;
-        g_autoptr(RankSet) awaited = rank_set_intersection(
-            is_pausing ? session->roster->joined : call->ranks, session_ranks_in(session, RANK_RUNNING));
+        g_autoptr(RankSet) awaited =
+            rank_set_intersection(is_pausing ? session->roster->joined : call->ranks,
+                                  session_ranks_in(session, RANK_RUNNING));
         if (rank_set_is_empty(awaited) && !awaits_launcher(session))
             return;
 
@@ -76,7 +77,8 @@ void motion_describe(const Invocation *call)
         json_object_set_new(call->result, rank_state_name(state), result_ranks(ranks));
     }
     if (call->session->launcher_has_ended)
-        json_object_set_new(call->result, "job_status", json_integer(call->session->launcher_status));
+        json_object_set_new(call->result, "job_status",
+                            json_integer(call->session->launcher_status));
 }
 
 void motion_render(json_t *result, GString *text)

@@ -4,7 +4,8 @@
 #include "frontend/command.h"
 
 /* Sends `request` (consumed if floating), after which each rank will report a stop or its end, to
- * the call's stopped ranks. Adds their errors to the result, and fails if no rank is left to run. */
+ * the call's stopped ranks. Adds their errors to the result, and fails if no rank is left to run.
+ */
 Answer *motion_begin(const Invocation *call, GVariant *request, GError **error);
 
 /* Waits until each of the call's ranks has stopped, has ended, or can only wait for ranks that

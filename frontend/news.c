@@ -11,12 +11,18 @@
 #define GATHER_FAILURE_MS 20
 
 static const char *const cause_names[CAUSE_COUNT] = {
-    [CAUSE_ATTACHED] = "attached",     [CAUSE_BEFORE_MAIN] = "before-main",
-    [CAUSE_INITIALISED] = "initialised", [CAUSE_INTERRUPTED] = "interrupted",
-    [CAUSE_STEPPED] = "step",          [CAUSE_RETURNED] = "finish",
-    [CAUSE_BREAKPOINT] = "breakpoint", [CAUSE_WATCHPOINT] = "watchpoint",
-    [CAUSE_OUT_OF_SCOPE] = "out-of-scope", [CAUSE_CANNOT_RUN] = "cannot-run",
-    [CAUSE_SIGNAL] = "signal",         [CAUSE_ABORT] = "abort",
+    [CAUSE_ATTACHED] = "attached",
+    [CAUSE_BEFORE_MAIN] = "before-main",
+    [CAUSE_INITIALISED] = "initialised",
+    [CAUSE_INTERRUPTED] = "interrupted",
+    [CAUSE_STEPPED] = "step",
+    [CAUSE_RETURNED] = "finish",
+    [CAUSE_BREAKPOINT] = "breakpoint",
+    [CAUSE_WATCHPOINT] = "watchpoint",
+    [CAUSE_OUT_OF_SCOPE] = "out-of-scope",
+    [CAUSE_CANNOT_RUN] = "cannot-run",
+    [CAUSE_SIGNAL] = "signal",
+    [CAUSE_ABORT] = "abort",
     [CAUSE_EARLY_EXIT] = "early-exit",
 };
 
@@ -157,6 +163,8 @@ static void take_stop(Session *session, const ValueGroup *group)
         value_groups_add_set(session->news->values, group->value, group->ranks);
     if (stop_cause_is_fatal(cause_of(group)) && !session->is_failing) {
         session->is_failing = TRUE;
+        if (rank_set_is_empty(session->roster->failed))
+            rank_set_unite(session->roster->failed, group->ranks);
         schedule_flush(session, GATHER_FAILURE_MS);
         session_pause_ranks(session, session->roster->joined);
     }

@@ -22,7 +22,8 @@ void result_set_position(json_t *object, GVariant *frames);
 
 /* Adds "errors" and "missing" from an answer. Fails, with the commonest error, if that leaves none
  * of the `asked` ranks. */
-gboolean result_add_gaps(json_t *result, const Answer *answer, const RankSet *asked, GError **error);
+gboolean result_add_gaps(json_t *result, const Answer *answer, const RankSet *asked,
+                         GError **error);
 
 /* "" and 0 if the member is absent. */
 const char *result_text(json_t *object, const char *key);

@@ -21,9 +21,10 @@ struct Session {
     gboolean launcher_has_ended;
     int launcher_status;
     gboolean is_detached;
-    gboolean is_failing; /* since ranks were last set going, one has crashed, aborted or left early */
+    gboolean
+        is_failing; /* since ranks were last set going, one has crashed, aborted or left early */
 
-    Answer *news;     /* events not yet announced, so that like ones are announced as one */
+    Answer *news; /* events not yet announced, so that like ones are announced as one */
     guint news_timer;
     gboolean has_news_but_steps; /* since ranks were last set going */
 
@@ -36,7 +37,7 @@ struct Session {
 
     gboolean is_starting;   /* until the first stop, which is announced as a whole */
     gboolean is_in_command; /* whose end announces the news */
-    guint interrupts; /* since the command began */
+    guint interrupts;       /* since the command began */
     gboolean has_quit;
 };
 

@@ -36,7 +36,9 @@ GStrv source_read_lines(const char *path, int first, int count, GError **error)
         const char *newline = memchr(start, '\n', left);
         gsize length = newline ? (gsize)(newline - start) : left;
         if (number >= first)
-            g_ptr_array_add(lines, text_from_bytes(start, (gssize)length - (length > 0 && start[length - 1] == '\r')));
+            g_ptr_array_add(
+                lines,
+                text_from_bytes(start, (gssize)length - (length > 0 && start[length - 1] == '\r')));
         start += MIN(length + 1, left);
         left -= MIN(length + 1, left);
     }

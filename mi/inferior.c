@@ -153,15 +153,18 @@ static gboolean note_timeout(gpointer timer)
     return G_SOURCE_REMOVE;
 }
 
-/* Returns whether any thread was running. */
+/* Returns whether any thread was running. Each is named: with --thread-group, gdb 13.1 takes its
+ * own SIGSTOP for one that it should pass to the program. */
 static gboolean interrupt_running(GPtrArray *inferiors)
 {
     gboolean any = FALSE;
     for (guint i = 0; i < inferiors->len; i++) {
         const Inferior *inferior = inferiors->pdata[i];
-        if (inferior_is_running(inferior)) {
-            gdb_post(inferior->gdb, "-exec-interrupt --thread-group i%u", inferior->number);
-            any = TRUE;
+        for (guint t = 0; t < inferior->threads->len; t++) {
+            const Thread *thread = inferior->threads->pdata[t];
+            if (thread->running)
+                gdb_post(inferior->gdb, "-exec-interrupt --thread %u", thread->id);
+            any = any || thread->running;
         }
     }
     return any;

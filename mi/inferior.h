@@ -18,20 +18,20 @@ typedef struct {
 } Thread;
 
 typedef enum {
-    STOP_PAUSED,      /* we asked for it, or attached */
-    STOP_BREAKPOINT,  /* or a watchpoint */
+    STOP_PAUSED,       /* we asked for it, or attached */
+    STOP_BREAKPOINT,   /* or a watchpoint */
     STOP_OUT_OF_SCOPE, /* a watched variable's frame has returned */
-    STOP_STEPPED,     /* next, step or until is complete */
-    STOP_RETURNED,    /* finish is complete */
+    STOP_STEPPED,      /* next, step or until is complete */
+    STOP_RETURNED,     /* finish is complete */
     STOP_SIGNAL,
 } StopReason;
 
 typedef struct {
     guint thread;
     StopReason reason;
-    GArray *tags;   /* guint: of every breakpoint that was hit (mi/placement.h) */
-    char *signal;   /* "SIGSEGV" */
-    char *detail;   /* the signal's meaning, a watched value's change, a returned value; or NULL */
+    GArray *tags; /* guint: of every breakpoint that was hit (mi/placement.h) */
+    char *signal; /* "SIGSEGV" */
+    char *detail; /* the signal's meaning, a watched value's change, a returned value; or NULL */
 } Stop;
 
 void stop_free(Stop *stop);
@@ -48,11 +48,11 @@ typedef struct {
     Gdb *gdb;
     guint number; /* gdb's $_inferior */
     pid_t pid;
-    GPtrArray *threads;   /* Thread; the main thread comes first */
-    GPtrArray *libraries; /* Library */
-    guint libraries_seen; /* how many of them inferior_load_needed has looked at */
+    GPtrArray *threads;     /* Thread; the main thread comes first */
+    GPtrArray *libraries;   /* Library */
+    guint libraries_seen;   /* how many of them inferior_load_needed has looked at */
     guint libraries_loaded; /* counts inferior_load_library's work */
-    GQueue stops;         /* Stop: not yet dealt with, oldest first */
+    GQueue stops;           /* Stop: not yet dealt with, oldest first */
     InferiorFate fate;
     int exit_status;
     char *fate_detail; /* the fatal signal's name, or why it is lost; or NULL */

@@ -35,11 +35,12 @@ static void group_exited(Tracer *tracer, const MiValue *fields)
     if (!inferior || inferior->fate != INFERIOR_ALIVE)
         return;
     const char *octal_status = mi_get_text(fields, "exit-code");
+    inferior->fate = INFERIOR_EXITED;
     if (octal_status) {
-        inferior->fate = INFERIOR_EXITED;
         inferior->exit_status = (int)g_ascii_strtoull(octal_status, NULL, 8);
     } else {
         /* The signal follows in a stop that names no inferior. */
+        inferior->fate_detail = g_strdup("a signal");
         tracer->last_exited = inferior;
     }
 }
@@ -135,7 +136,7 @@ static void stopped(Tracer *tracer, const MiValue *fields)
 {
     Inferior *killed = g_steal_pointer(&tracer->last_exited);
     if (killed && g_strcmp0(mi_get_text(fields, "reason"), "exited-signalled") == 0) {
-        killed->fate = INFERIOR_EXITED;
+        g_free(killed->fate_detail);
         killed->fate_detail = g_strdup(mi_get_text(fields, "signal-name"));
         return;
     }

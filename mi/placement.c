@@ -138,8 +138,8 @@ void placements_break(Placements *placements, const char *location, PlaceFlags f
 {
     gboolean is_shared = !(flags & PLACE_CONDITIONAL);
     g_autofree char *quoted = mi_quote(location);
-    g_autofree char *arguments =
-        g_strconcat(is_shared ? "" : "-d ", flags & PLACE_PENDING ? "-f " : "", "-- ", quoted, NULL);
+    g_autofree char *arguments = g_strconcat(
+        is_shared ? "" : "-d ", flags & PLACE_PENDING ? "-f " : "", "-- ", quoted, NULL);
 
     g_autoptr(GPtrArray) calls = gdb_calls_new();
     for (guint i = 0; i < sites->len; i++) {
@@ -279,7 +279,8 @@ void placements_restrict(Placements *placements,
     g_autoptr(GPtrArray) calls = gdb_calls_new();
     for (guint i = 0; i < placements->list->len; i++) {
         const Placement *placement = placement_at(placements, i);
-        g_ptr_array_add(calls, gdb_call(placement->tracer->gdb, "-break-info %u", placement->number));
+        g_ptr_array_add(calls,
+                        gdb_call(placement->tracer->gdb, "-break-info %u", placement->number));
     }
     for (guint i = 0; i < calls->len; i++)
         restrict_placement(placement_at(placements, i), wait_description(calls->pdata[i]),

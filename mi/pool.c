@@ -57,7 +57,7 @@ static Tracer *least_loaded(const TracerPool *pool)
             best = tracer;
     }
     return best && shared >= pool->gdbs && best->inferiors->len < MAX_INFERIORS_PER_GDB ? best
-                                                                                       : NULL;
+                                                                                        : NULL;
 }
 
 gboolean tracer_pool_assign(TracerPool *pool, Inferior *inferior, GError **error)

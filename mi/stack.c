@@ -82,7 +82,8 @@ static GPtrArray *read_once(GPtrArray *stacks)
         g_autoptr(GError) error = NULL;
         const MiValue *fields = gdb_call_wait(calls->pdata[i], &error);
         /* Another thread's stack may just have shown that a library was missing from this one. */
-        gboolean outdated = stack->place.inferior->libraries_loaded != g_array_index(loads, guint, i);
+        gboolean outdated =
+            stack->place.inferior->libraries_loaded != g_array_index(loads, guint, i);
         if (!take_frames(stack, mi_get(fields, "stack")) || outdated)
             g_ptr_array_add(again, stack);
         else if (stack->frames->len == 0)

@@ -5,8 +5,8 @@
 
 struct Tracer {
     Gdb *gdb;
-    GPtrArray *inferiors;    /* Inferior, not owned */
-    gboolean is_exclusive;   /* it takes no further inferiors */
+    GPtrArray *inferiors;  /* Inferior, not owned */
+    gboolean is_exclusive; /* it takes no further inferiors */
     gboolean has_died;
     guint inferiors_added;
     char *debug_directory;   /* where this gdb looks for separate debug information */

@@ -47,6 +47,11 @@ typedef enum {
     REQUEST_LOCATE,
     /* (s): the start of a gdb command. "s", once for each completion. */
     REQUEST_COMPLETE,
+    /* (b): brief, as observer_look has it, and then without lines. PICTURE_TYPE of msgq/picture.h.
+     */
+    REQUEST_PICTURES,
+    /* (u): how many calls at most. A pair of CALL_LOG_TYPE (msgq/reader.h) and LINES_TYPE. */
+    REQUEST_CALLS,
     REQUEST_COUNT,
 } RequestVerb;
 

@@ -93,8 +93,9 @@ gboolean elf_file_find_symbol(const ElfFile *file, const char *name, guint64 *of
 {
     GElf_Sym symbol;
     GElf_Phdr first;
-    if (!find_segment(file, PT_LOAD, &first) || !(find_in_table(file, SHT_DYNSYM, name, TRUE, &symbol) ||
-                                                  find_in_table(file, SHT_SYMTAB, name, TRUE, &symbol)))
+    if (!find_segment(file, PT_LOAD, &first) ||
+        !(find_in_table(file, SHT_DYNSYM, name, TRUE, &symbol) ||
+          find_in_table(file, SHT_SYMTAB, name, TRUE, &symbol)))
         return FALSE;
     if (offset)
         *offset = symbol.st_value - (first.p_vaddr - first.p_offset);
@@ -130,7 +131,8 @@ static gboolean has_installed_debug_file(const ElfFile *file)
         return FALSE;
     g_autoptr(GString) path = g_string_new("/usr/lib/debug/.build-id/");
     for (size_t i = 0; i < header.n_descsz; i++)
-        g_string_append_printf(path, i == 0 ? "%02x/" : "%02x", ((guchar *)note->d_buf)[id_offset + i]);
+        g_string_append_printf(path, i == 0 ? "%02x/" : "%02x",
+                               ((guchar *)note->d_buf)[id_offset + i]);
     return g_file_test(g_string_append(path, ".debug")->str, G_FILE_TEST_EXISTS);
 }
 

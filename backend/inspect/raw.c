@@ -27,8 +27,9 @@ static void answer_output(const Task *task, GPtrArray *calls)
     for (guint i = 0; i < task->ranks->len; i++) {
         const Rank *rank = task->ranks->pdata[i];
         if (task_wait(task, rank, calls->pdata[i]))
-            answer_add(task->answer, rank->number,
-                       g_variant_new_string(without_history_number(gdb_call_console(calls->pdata[i]))));
+            answer_add(
+                task->answer, rank->number,
+                g_variant_new_string(without_history_number(gdb_call_console(calls->pdata[i]))));
     }
 }
 

@@ -65,7 +65,8 @@ static void serve_stacks(const Task *task)
     if (view == STACKS_SELECTED) {
         for (guint i = 0; i < task->ranks->len; i++) {
             const Rank *rank = task->ranks->pdata[i];
-            answer_add(task->answer, rank->number, outline_to_variant(rank->outline, OUTLINE_FOLDED));
+            answer_add(task->answer, rank->number,
+                       outline_to_variant(rank->outline, OUTLINE_FOLDED));
         }
         return;
     }
@@ -105,7 +106,8 @@ static gboolean select_thread(const Task *task, Rank *rank, gint32 number)
         return FALSE;
     }
     if (number < 1 || (guint)number > threads->len) {
-        answer_fail(task->answer, rank->number, "There is no thread %d; threads lists them.", number);
+        answer_fail(task->answer, rank->number, "There is no thread %d; threads lists them.",
+                    number);
         return FALSE;
     }
     rank_select_thread(rank, ((Thread *)threads->pdata[number - 1])->id);
@@ -119,8 +121,8 @@ static gboolean select_frame(const Task *task, Rank *rank, Selection selection, 
     gint64 now = MIN(rank->frame, last);
     gint64 wanted = selection == SELECT_FRAME ? number : CLAMP(now + number, 0, last);
     if (wanted < 0 || wanted > last) {
-        answer_fail(task->answer, rank->number, "There is no frame %d; the outermost is %d.", number,
-                    (int)last);
+        answer_fail(task->answer, rank->number, "There is no frame %d; the outermost is %d.",
+                    number, (int)last);
         return FALSE;
     }
     if (selection == SELECT_FRAME_UP && number != 0 && wanted == now) {

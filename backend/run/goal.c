@@ -39,13 +39,16 @@ gboolean goal_set_motion(Goal *goal, Motion motion, const char *location, const 
     if (motion == MOTION_FINISH)
         return set_return(goal, outline, selected, error);
     if (outline->own_count == 0)
-        return error_set(error, "The program's own code is not on the stack, so there is no line to "
-                                "step from. Set a breakpoint (break main) and continue.");
+        return error_set(error,
+                         "The program's own code is not on the stack, so there is no line to "
+                         "step from. Set a breakpoint (break main) and continue.");
     if (!outline_has_source(outline))
         return error_set(error, "No frame has line information. Compile the program with -g.");
 
     guint level = outline_own_frame(outline, *location ? selected : 0)->level;
-    GoalKind kind = motion == MOTION_NEXT ? GOAL_NEXT : motion == MOTION_STEP ? GOAL_STEP : GOAL_UNTIL;
+    GoalKind kind = motion == MOTION_NEXT   ? GOAL_NEXT
+                    : motion == MOTION_STEP ? GOAL_STEP
+                                            : GOAL_UNTIL;
     goal_set(goal, kind, CAUSE_STEPPED);
     goal->depth = depth_of(outline, level);
     goal->line = stack_frame(outline->stack, level)->line;

@@ -3,6 +3,8 @@
 #include "backend/handler.h"
 #include "backend/run/breakpoints.h"
 #include "backend/run/traps.h"
+#include "mpir/rank_process.h"
+#include "target/tracing.h"
 
 #include <signal.h>
 
@@ -52,7 +54,8 @@ RankSet *join_ranks(Agent *agent, GPtrArray *arrivals)
                    g_variant_new(EVENT_JOINED_TYPE, rank->job_size, g_get_host_name()));
 
         g_autoptr(GError) error = NULL;
-        if (tracer_pool_assign(agent->pool, rank->inferior, &error))
+        if (tracing_check(arrival->pid, &error) &&
+            tracer_pool_assign(agent->pool, rank->inferior, &error))
             g_ptr_array_add(inferiors, rank->inferior);
         else
             inferior_lose(rank->inferior, error->message);
@@ -67,7 +70,8 @@ RankSet *join_ranks(Agent *agent, GPtrArray *arrivals)
 static guint selected_index(const Rank *rank)
 {
     guint index = 0;
-    g_ptr_array_find(rank->inferior->threads, inferior_thread(rank->inferior, rank->thread), &index);
+    g_ptr_array_find(rank->inferior->threads, inferior_thread(rank->inferior, rank->thread),
+                     &index);
     return index;
 }
 
@@ -143,19 +147,17 @@ void release_ranks(Agent *agent, GPtrArray *ranks, gboolean kills)
         Rank *rank = live->pdata[i];
         /* While gdb traces a process, its id cannot be reused. */
         if (kills) {
+            rank_process_unlink_shared_memory(rank->inferior->pid);
             kill(rank->inferior->pid, SIGKILL);
+            inferior_lose(rank->inferior, "It has been killed.");
             continue;
         }
         breakpoints_leave(agent->breakpoints, rank);
         tracer_detach(rank->inferior);
         inferior_lose(rank->inferior, "rankdbg has detached from it.");
     }
-    for (guint i = 0; i < live->len; i++) {
-        const Inferior *inferior = ((Rank *)live->pdata[i])->inferior;
-        gdb_drain(inferior->gdb);
-        while (inferior->fate == INFERIOR_ALIVE)
-            g_main_context_iteration(NULL, TRUE);
-    }
+    for (guint i = 0; i < live->len; i++)
+        gdb_drain(((Rank *)live->pdata[i])->inferior->gdb);
 }
 
 static void serve_release(const Task *task)

@@ -20,14 +20,19 @@ void run_report_stop(Agent *agent, Rank *rank, StopCause cause, guint breakpoint
 
     GVariant *frames = outline_to_variant(
         rank->outline, stop_cause_is_fatal(cause) ? OUTLINE_FOLDED : OUTLINE_POSITION);
-    answer_add(agent->events, rank->number,
-               g_variant_new("(yus@" FRAMES_TYPE ")", cause, breakpoint, detail ? detail : "",
-                             frames));
+    answer_add(
+        agent->events, rank->number,
+        g_variant_new("(yus@" FRAMES_TYPE ")", cause, breakpoint, detail ? detail : "", frames));
 }
 
 static void report_end(Agent *agent, Rank *rank)
 {
     const Inferior *inferior = rank->inferior;
+    /* gdb names the fatal signal just after it has announced the exit. */
+    if (inferior->fate == INFERIOR_EXITED && inferior->fate_detail) {
+        gdb_post(inferior->gdb, "-list-features");
+        gdb_drain(inferior->gdb);
+    }
     rank->phase = PHASE_GONE;
     rank->siblings_due_us = 0;
     if (inferior->fate == INFERIOR_LOST)

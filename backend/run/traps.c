@@ -19,12 +19,8 @@ static const struct {
     const char *function;
     TrapKind kind;
 } trapped[] = {
-    {"PMPI_Init", TRAP_INIT},
-    {"PMPI_Init_thread", TRAP_INIT},
-    {"PMPI_Finalize", TRAP_FINALIZE},
-    {"PMPI_Abort", TRAP_ABORT},
-    {"ompi_mpi_abort", TRAP_ERROR},
-    {"_exit", TRAP_EXIT},
+    {"PMPI_Init", TRAP_INIT},   {"PMPI_Init_thread", TRAP_INIT}, {"PMPI_Finalize", TRAP_FINALIZE},
+    {"PMPI_Abort", TRAP_ABORT}, {"ompi_mpi_abort", TRAP_ERROR},  {"_exit", TRAP_EXIT},
 };
 
 struct Traps {

@@ -79,7 +79,8 @@ static gboolean judge_urgent(Agent *agent, Rank *rank, const Stop *stop, Verdict
     if (stop->reason == STOP_SIGNAL) {
         g_free(rank->fatal_signal);
         rank->fatal_signal = g_strdup(stop->signal);
-        *verdict = (Verdict){CAUSE_SIGNAL, 0, g_strdup_printf("%s, %s", stop->signal, stop->detail)};
+        *verdict =
+            (Verdict){CAUSE_SIGNAL, 0, g_strdup_printf("%s, %s", stop->signal, stop->detail)};
         return TRUE;
     }
     if (stop->tags->len == 0) {
@@ -118,7 +119,8 @@ static Stop *take_own_stop(Agent *agent, Rank *rank)
 gboolean verdict_reach(Agent *agent, Rank *rank, Verdict *verdict)
 {
     g_autoptr(Stop) own = take_own_stop(agent, rank);
-    if (own && urgency_of(agent, rank, own) != URGENCY_NONE && judge_urgent(agent, rank, own, verdict))
+    if (own && urgency_of(agent, rank, own) != URGENCY_NONE &&
+        judge_urgent(agent, rank, own, verdict))
         return TRUE;
     return judge_goal(rank, own, verdict);
 }

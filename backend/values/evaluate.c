@@ -101,8 +101,9 @@ static void serve_variables(const Task *task)
             const char *name = mi_get_text(variable, "name");
             const char *text = mi_get_text(variable, "value");
             if (name && text && (mi_get(variable, "arg") != NULL) == wants_arguments)
-                answer_add(task->answer, rank->number,
-                           g_variant_new("(us@" VALUE_TYPE ")", v, name, value_text_to_variant(text)));
+                answer_add(
+                    task->answer, rank->number,
+                    g_variant_new("(us@" VALUE_TYPE ")", v, name, value_text_to_variant(text)));
         }
     }
 }

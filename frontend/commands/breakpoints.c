@@ -13,17 +13,17 @@ static GVariant *change_request(guint number, BreakChange change)
 }
 
 /* Afterwards the breakpoint has the ranks that took it, or is freed if none did. */
-static gboolean place(Session *session, Breakpoint *breakpoint, const RankSet *ranks, json_t *result,
-                      GError **error)
+static gboolean place(Session *session, Breakpoint *breakpoint, const RankSet *ranks,
+                      json_t *result, GError **error)
 {
     guint number = breakpoint->number;
     g_autoptr(RankSet) refused = rank_set_copy(ranks);
     rank_set_unite(breakpoint->ranks, refused);
-    g_autoptr(Answer) answer =
-        session_ask(session, refused,
-                    request_new(REQUEST_BREAK, "(uyssb)", number, breakpoint->kind,
-                                breakpoint->location, breakpoint->condition, breakpoint->is_temporary),
-                    error);
+    g_autoptr(Answer) answer = session_ask(
+        session, refused,
+        request_new(REQUEST_BREAK, "(uyssb)", number, breakpoint->kind, breakpoint->location,
+                    breakpoint->condition, breakpoint->is_temporary),
+        error);
     gboolean placed = answer && result_add_gaps(result, answer, refused, error);
     if (!answer)
         session_tell(session, refused, change_request(number, BREAK_DELETE));
@@ -106,7 +106,8 @@ static gboolean add_breakpoint(const Invocation *call, BreakKind kind, gboolean 
 void breakpoints_render_one(json_t *breakpoint, GString *text)
 {
     g_string_append_printf(text, "[%s] %s%s %d", result_text(breakpoint, "ranks"),
-                           json_is_true(json_object_get(breakpoint, "temporary")) ? "temporary " : "",
+                           json_is_true(json_object_get(breakpoint, "temporary")) ? "temporary "
+                                                                                  : "",
                            result_text(breakpoint, "kind"), result_number(breakpoint, "number"));
     if (*result_text(breakpoint, "file")) {
         g_string_append(text, " in ");

@@ -7,12 +7,13 @@ extern const Command command_break, command_tbreak, command_watch, command_rwatc
     command_delete, command_disable, command_enable;
 extern const Command command_continue, command_next, command_step, command_finish, command_until,
     command_interrupt;
-extern const Command command_backtrace, command_threads, command_thread, command_frame,
-    command_up, command_down;
+extern const Command command_backtrace, command_threads, command_thread, command_frame, command_up,
+    command_down;
 extern const Command command_ranks, command_info;
 extern const Command command_list;
 extern const Command command_print, command_compare, command_set, command_call;
 extern const Command command_focus, command_group, command_groups, command_ungroup;
+extern const Command command_queues, command_why, command_calls;
 extern const Command command_gdb;
 extern const Command command_restart, command_detach, command_kill, command_quit;
 extern const Command command_help;

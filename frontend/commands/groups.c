@@ -10,14 +10,15 @@
 static gboolean run_focus(const Invocation *call, GError **error)
 {
     Session *session = call->session;
-    g_autoptr(RankSet) ranks = *call->args
-                                   ? groups_parse_set(session->groups, session->roster, call->args, error)
-                                   : rank_set_copy(call->ranks);
+    g_autoptr(RankSet) ranks =
+        *call->args ? groups_parse_set(session->groups, session->roster, call->args, error)
+                    : rank_set_copy(call->ranks);
     if (!ranks)
         return FALSE;
     if (*call->args || !rank_set_equal(ranks, session->focus))
         session_set_focus(session, ranks,
-                          g_hash_table_contains(session->groups->by_name, call->args) ? call->args : NULL);
+                          g_hash_table_contains(session->groups->by_name, call->args) ? call->args
+                                                                                      : NULL);
     json_object_set_new(call->result, "ranks", result_ranks(ranks));
     return TRUE;
 }
@@ -70,7 +71,8 @@ static void define_group(const Invocation *call, const char *name, const RankSet
 static gboolean group_where(const Invocation *call, const char *name, const char *condition,
                             GError **error)
 {
-    g_autoptr(Answer) answer = command_ask(call, request_new(REQUEST_TEST, "(s)", condition), error);
+    g_autoptr(Answer) answer =
+        command_ask(call, request_new(REQUEST_TEST, "(s)", condition), error);
     if (!answer)
         return FALSE;
     g_autoptr(RankSet) members = rank_set_new();
@@ -111,8 +113,8 @@ static gboolean run_group(const Invocation *call, GError **error)
         return FALSE;
 
     if (*rest == '=') {
-        g_autoptr(RankSet) ranks =
-            groups_parse_set(session->groups, session->roster, rest + 1 + strspn(rest + 1, " \t"), error);
+        g_autoptr(RankSet) ranks = groups_parse_set(session->groups, session->roster,
+                                                    rest + 1 + strspn(rest + 1, " \t"), error);
         if (ranks)
             define_group(call, name, ranks);
         return ranks != NULL;
@@ -139,7 +141,8 @@ static void render_groups(json_t *result, GString *text)
         json_t *group = json_array_get(groups, i);
         g_string_append_printf(text, "%-*s  ", name_width, result_text(group, "name"));
         render_label(group, width, text);
-        g_string_append(text, *result_text(group, "ranks") ? result_text(group, "value") : "no ranks");
+        g_string_append(text,
+                        *result_text(group, "ranks") ? result_text(group, "value") : "no ranks");
         render_frame(group, text);
         g_string_truncate(text, strlen(g_strchomp(text->str)));
         g_string_append_c(text, '\n');

@@ -54,7 +54,8 @@ static void render_help(json_t *result, GString *text)
                                result_text(command, "alias"), result_text(command, "summary"));
     }
     render_paragraph("A command acts on the focus, or on the ranks written before it: [0-3] next. "
-                     "help COMMAND says more.", text);
+                     "help COMMAND says more.",
+                     text);
 }
 
 const Command command_help = {

@@ -33,7 +33,8 @@ static gboolean run_ranks(const Invocation *call, G_GNUC_UNUSED GError **error)
     json_object_set_new(call->result, "size", json_integer(session_size(session)));
     result_set_text(call->result, "found_by", session->found_by);
     if (session->tree)
-        json_object_set_new(call->result, "tree_depth", json_integer(tree_root_depth(session->tree)));
+        json_object_set_new(call->result, "tree_depth",
+                            json_integer(tree_root_depth(session->tree)));
     return TRUE;
 }
 
@@ -74,8 +75,10 @@ static gboolean run_info(const Invocation *call, GError **error)
     if (g_str_has_prefix("threads", topic))
         return command_threads.run(call, error);
     if (!g_str_has_prefix("breakpoints", topic) && !g_str_has_prefix("watchpoints", topic))
-        return error_set(error, "info knows locals, args, breakpoints and threads. For gdb's other "
-                                "topics, use gdb info %s.", call->args);
+        return error_set(error,
+                         "info knows locals, args, breakpoints and threads. For gdb's other "
+                         "topics, use gdb info %s.",
+                         call->args);
     json_object_set_new(call->result, "breakpoints", session_breakpoints(call->session));
     return TRUE;
 }

@@ -10,7 +10,8 @@ static gboolean check_whole_job(const Invocation *call, GError **error)
 {
     if (!call->has_own_set || rank_set_count(call->ranks) == session_size(call->session))
         return TRUE;
-    return error_set(error, "%s acts on the whole job. Leave out the rank set.", call->command->name);
+    return error_set(error, "%s acts on the whole job. Leave out the rank set.",
+                     call->command->name);
 }
 
 static gboolean run_restart(const Invocation *call, GError **error)

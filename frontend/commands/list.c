@@ -48,7 +48,8 @@ static void mark_ranks(json_t *entry, const char *path, json_t *positions)
         json_t *position = json_array_get(positions, i);
         if (result_number(position, "line") == result_number(entry, "line") &&
             g_str_equal(result_text(position, "path"), path))
-            g_string_append_printf(ranks, "%s%s", ranks->len ? "," : "", result_text(position, "ranks"));
+            g_string_append_printf(ranks, "%s%s", ranks->len ? "," : "",
+                                   result_text(position, "ranks"));
     }
     result_set_text(entry, "ranks", ranks->str);
 }
@@ -88,8 +89,9 @@ static gboolean run_list(const Invocation *call, GError **error)
     if (comma && !g_ascii_string_to_unsigned(comma + 1 + strspn(comma + 1, " "), 10, 1, G_MAXINT32,
                                              &last, NULL))
         comma = NULL;
-    g_autofree char *written =
-        comma ? g_strchomp(g_strndup(call->args, (gsize)(comma - call->args))) : g_strdup(call->args);
+    g_autofree char *written = comma
+                                   ? g_strchomp(g_strndup(call->args, (gsize)(comma - call->args)))
+                                   : g_strdup(call->args);
     json_auto_t *position = locate(call, written, error);
     if (!position)
         return FALSE;
@@ -104,7 +106,8 @@ static void render_list(json_t *result, GString *text)
     json_t *lines = json_object_get(result, "lines");
     for (gsize i = 0; i < json_array_size(lines); i++) {
         json_t *line = json_array_get(lines, i);
-        g_string_append_printf(text, "%d\t%s", result_number(line, "line"), result_text(line, "text"));
+        g_string_append_printf(text, "%d\t%s", result_number(line, "line"),
+                               result_text(line, "text"));
         if (*result_text(line, "ranks"))
             g_string_append_printf(text, "    <-- [%s]", result_text(line, "ranks"));
         g_string_append_c(text, '\n');

@@ -6,24 +6,28 @@
 #include "frontend/session_state.h"
 
 static const char *const reading[] = {
-    "apropos", "backtrace", "bt", "disassemble", "echo", "help", "i", "info", "output", "p",
-    "print", "printf", "ptype", "show", "whatis", "where", "x", NULL};
+    "apropos", "backtrace", "bt",     "disassemble", "echo", "help",   "i",     "info", "output",
+    "p",       "print",     "printf", "ptype",       "show", "whatis", "where", "x",    NULL};
 
 /* gdb takes no input until they end, unless they run in the background. */
-static const char *const running[] = {"advance", "jump", "nexti", "ni", "si", "signal", "stepi", NULL};
+static const char *const running[] = {"advance", "jump",   "nexti", "ni",
+                                      "si",      "signal", "stepi", NULL};
 
 /* We keep track of what these change, so they must go through our own commands. */
-static const char *const ours[] = {
-    "c", "cont", "continue", "detach", "down", "exit", "f", "fin", "finish", "frame", "interrupt", "k",
-    "kill", "n", "next", "q", "quit", "s", "step", "u", "until", "up", NULL};
+static const char *const ours[] = {"c",    "cont", "continue", "detach", "down",      "exit",
+                                   "f",    "fin",  "finish",   "frame",  "interrupt", "k",
+                                   "kill", "n",    "next",     "q",      "quit",      "s",
+                                   "step", "u",    "until",    "up",     NULL};
 
 static const char *const for_other_programs[] = {
-    "add-inferior", "attach", "clone-inferior", "core-file", "disconnect", "exec-file", "file",
-    "inferior", "r", "remove-inferiors", "run", "start", "starti", "target", NULL};
+    "add-inferior", "attach", "clone-inferior", "core-file", "disconnect",
+    "exec-file",    "file",   "inferior",       "r",         "remove-inferiors",
+    "run",          "start",  "starti",         "target",    NULL};
 
 static const char *const multi_line[] = {
-    "actions", "commands", "compile", "define", "document", "edit", "explore", "guile-repl", "if",
-    "pi", "python-interactive", "while", NULL};
+    "actions", "commands",   "compile", "define", "document",           "edit",
+    "explore", "guile-repl", "if",      "pi",     "python-interactive", "while",
+    NULL};
 
 /* An assignment, or what may be a call. */
 #define CHANGES_OR_CALLS "(?<![=!<>/])=(?!=)|<<=|>>=|\\+\\+|--|(?<!sizeof)(?<=\\w)\\("
@@ -33,12 +37,16 @@ static gboolean check_command(const char *name, const char *args, GError **error
     if (g_strv_contains(ours, name))
         return error_set(error, "Use rankdbg's own %s, without gdb before it.", name);
     if (g_strv_contains(for_other_programs, name))
-        return error_set(error, "gdb's %s would take gdb away from the rank. To run the job again, "
-                                "use restart.", name);
+        return error_set(error,
+                         "gdb's %s would take gdb away from the rank. To run the job again, "
+                         "use restart.",
+                         name);
     if (g_strv_contains(multi_line, name) ||
         (!*args && (g_str_has_prefix("python", name) || g_str_has_prefix("shell", name))))
-        return error_set(error, "gdb's %s reads further lines. Put them in a file, and use gdb "
-                                "source FILE.", name);
+        return error_set(error,
+                         "gdb's %s reads further lines. Put them in a file, and use gdb "
+                         "source FILE.",
+                         name);
     return TRUE;
 }
 
@@ -108,8 +116,9 @@ const Command command_gdb = {
     .name = "gdb",
     .usage = "COMMAND",
     .summary = "Run one of gdb's own commands for each rank, and merge the output",
-    .details = "Unless it plainly only reads, each rank first moves to a gdb of its own, which takes "
-               "about 30 MiB. Choose few ranks in a large job.",
+    .details =
+        "Unless it plainly only reads, each rank first moves to a gdb of its own, which takes "
+        "about 30 MiB. Choose few ranks in a large job.",
     .completes = COMPLETE_EXPRESSION,
     .run = run_gdb,
     .render = render_gdb,

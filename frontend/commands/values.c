@@ -86,7 +86,8 @@ static gboolean run_set(const Invocation *call, GError **error)
     if (!g_str_has_prefix(keyword, "var") || !g_str_has_prefix("variable", keyword))
         return error_set(error, "Use set var NAME = VALUE to change a variable, or gdb set ... for "
                                 "one of gdb's settings.");
-    return strchr(assignment, '=') ? values_list(call, assignment, error) : command_misused(call, error);
+    return strchr(assignment, '=') ? values_list(call, assignment, error)
+                                   : command_misused(call, error);
 }
 
 const Command command_set = {
@@ -107,8 +108,9 @@ const Command command_call = {
     .name = "call",
     .usage = "[/FORMAT] EXPRESSION",
     .summary = "Like print, but the expression may call the program's functions",
-    .details = "Each rank first moves to a gdb of its own. Breakpoints are ignored during the call, "
-               "and one that has not returned after 5 seconds is unwound.",
+    .details =
+        "Each rank first moves to a gdb of its own. Breakpoints are ignored during the call, "
+        "and one that has not returned after 5 seconds is unwound.",
     .completes = COMPLETE_EXPRESSION,
     .run = run_call,
     .render = render_values,

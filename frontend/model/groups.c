@@ -42,8 +42,10 @@ static gboolean is_name_start(char character)
 gboolean groups_check_name(const char *name, GError **error)
 {
     if (!is_name_start(*name) || name[strspn(name, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_-")])
-        return error_set(error, "'%s' cannot name a group. Start with a letter, and go on with "
-                                "letters, digits, _ or -.", name);
+        return error_set(error,
+                         "'%s' cannot name a group. Start with a letter, and go on with "
+                         "letters, digits, _ or -.",
+                         name);
     if (g_ascii_strcasecmp(name, "all") == 0 || state_named(name) != RANK_STATE_COUNT)
         return error_set(error, "'%s' already names a set of ranks. Choose another name.", name);
     return TRUE;

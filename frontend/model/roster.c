@@ -32,6 +32,7 @@ Roster *roster_new(void)
 {
     Roster *roster = g_new0(Roster, 1);
     roster->joined = rank_set_new();
+    roster->failed = rank_set_new();
     for (RankState state = 0; state < RANK_STATE_COUNT; state++)
         roster->in_state[state] = rank_set_new();
     roster->positions = g_ptr_array_new_with_free_func(free_position);
@@ -41,6 +42,7 @@ Roster *roster_new(void)
 void roster_free(Roster *roster)
 {
     rank_set_free(roster->joined);
+    rank_set_free(roster->failed);
     for (RankState state = 0; state < RANK_STATE_COUNT; state++)
         rank_set_free(roster->in_state[state]);
     g_ptr_array_unref(roster->positions);
@@ -105,8 +107,8 @@ json_t *roster_positions(const Roster *roster, const RankSet *ranks)
     g_autoptr(GPtrArray) chosen = g_ptr_array_new_with_free_func(free_position);
     for (guint i = 0; i < roster->positions->len; i++) {
         const Position *position = roster->positions->pdata[i];
-        g_ptr_array_add(chosen,
-                        new_position(rank_set_intersection(position->ranks, ranks), position->fields));
+        g_ptr_array_add(
+            chosen, new_position(rank_set_intersection(position->ranks, ranks), position->fields));
     }
     g_ptr_array_sort(chosen, compare_positions);
 

@@ -19,6 +19,7 @@ typedef struct {
     guint32 size;    /* 0 until the first rank joins */
     RankSet *joined; /* under a gdb, now or earlier */
     RankSet *in_state[RANK_STATE_COUNT];
+    RankSet *failed; /* the first to crash, abort or leave early */
     GPtrArray *positions;
 } Roster;
 

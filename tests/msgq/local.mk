@@ -1,2 +1,7 @@
 check_PROGRAMS += tests/msgq/analysis.test
 TESTS += tests/msgq/analysis.test
+
+check_PROGRAMS += tests/msgq/hangs.test
+TESTS += tests/msgq/hangs.test
+tests_msgq_hangs_test_CPPFLAGS = $(AM_CPPFLAGS) -DPROGRAMS_DIR='"$(abs_top_srcdir)/tests/programs"'
+tests_msgq_hangs_test_LDADD = $(harness_libs)

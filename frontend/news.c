@@ -134,8 +134,9 @@ static void take_join(Session *session, const ValueGroup *group)
 {
     Roster *roster = session->roster;
     guint32 job_size;
-    g_variant_get_child(group->value, 0, "u", &job_size);
-    roster_join(roster, group->ranks, job_size);
+    const char *program;
+    g_variant_get(group->value, "(u&s)", &job_size, &program);
+    roster_join(roster, group->ranks, job_size, program);
     if (rank_set_count(roster->joined) == roster->size)
         job_ranks_attached(session->job);
 }

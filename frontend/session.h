@@ -53,8 +53,8 @@ const RankSet *session_focus(const Session *session);
 /* The group's name if the focus is a group, else its rank set: what the prompt shows. */
 const char *session_focus_name(const Session *session);
 
-/* Where the stopped ranks' selected frames are: [{ranks, function, file, path, line}], largest
- * first. `path` is the file's full name. The caller owns the result. */
+/* Where the stopped ranks' selected frames are: [{ranks, function, file, path, line, program}],
+ * largest first. `path` is the file's full name. The caller owns the result. */
 json_t *session_positions(const Session *session);
 /* [{number, ranks, enabled, location, file, path, line}]. The caller owns the result. */
 json_t *session_breakpoints(const Session *session);

@@ -1,5 +1,7 @@
 #include "mi/inferior.h"
 
+#include "mi/tracer.h"
+
 /* A thread in uninterruptible sleep, as on a hung file system, cannot be stopped. */
 #define PAUSE_TIMEOUT_MS 5000
 
@@ -202,6 +204,7 @@ void inferior_load_library(Inferior *inferior, Library *library)
         return;
     library->loaded = TRUE;
     inferior->libraries_loaded++;
+    tracer_find_debug_files(inferior->tracer, library->kind == LIBRARY_USER);
     g_autofree char *pattern = library_pattern(library);
     g_autofree char *command = g_strconcat("sharedlibrary ", pattern, NULL);
     gdb_call_free(place_console(inferior_place(inferior), command));

@@ -18,7 +18,8 @@ typedef struct {
 } Thread;
 
 typedef enum {
-    STOP_PAUSED,       /* we asked for it, or attached */
+    STOP_PAUSED, /* we asked for it; or gdb gave no reason, as after finishing a function without
+                    symbols */
     STOP_BREAKPOINT,   /* or a watchpoint */
     STOP_OUT_OF_SCOPE, /* a watched variable's frame has returned */
     STOP_STEPPED,      /* next, step or until is complete */

@@ -138,8 +138,9 @@ void placements_break(Placements *placements, const char *location, PlaceFlags f
 {
     gboolean is_shared = !(flags & PLACE_CONDITIONAL);
     g_autofree char *quoted = mi_quote(location);
-    g_autofree char *arguments = g_strconcat(
-        is_shared ? "" : "-d ", flags & PLACE_PENDING ? "-f " : "", "-- ", quoted, NULL);
+    g_autofree char *arguments =
+        g_strconcat(is_shared ? "" : "-d ", flags & PLACE_PENDING ? "-f " : "",
+                    flags & PLACE_QUALIFIED ? "--qualified " : "", "-- ", quoted, NULL);
 
     g_autoptr(GPtrArray) calls = gdb_calls_new();
     for (guint i = 0; i < sites->len; i++) {

@@ -33,6 +33,7 @@ Site *sites_add(GPtrArray *sites, Place place);
 typedef enum {
     PLACE_CONDITIONAL = 1 << 0, /* inactive until placements_set_conditions */
     PLACE_PENDING = 1 << 1,     /* a location that does not exist yet is no error */
+    PLACE_QUALIFIED = 1 << 2,   /* a function's name matches in no class or namespace */
 } PlaceFlags;
 
 void placements_break(Placements *placements, const char *location, PlaceFlags flags,

@@ -30,6 +30,7 @@ Tracer *tracer_new(const char *gdb_program, GError **error)
     if (!tracer->gdb)
         return NULL;
     tracer->inferiors = g_ptr_array_new();
+    tracer->finds_debug_files = TRUE;
     tracer->breakpoints = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     tracer->hit_tags = g_array_new(FALSE, FALSE, sizeof(guint));
     for (gsize i = 0; i < G_N_ELEMENTS(settings); i++)
@@ -91,15 +92,22 @@ static void learn_debug_directory(Tracer *tracer)
     tracer->debug_directory = g_strdup(directory ? directory : "");
 }
 
-/* Attaching reads the executable and libc. libc's separate debug information would be most of
- * gdb's time and memory, so gdb is not let to find it unless the executable's is separate too. */
+void tracer_find_debug_files(Tracer *tracer, gboolean finds)
+{
+    if (finds != tracer->finds_debug_files)
+        gdb_post(tracer->gdb, "-gdb-set debug-file-directory %s",
+                 finds ? tracer->debug_directory : "");
+    tracer->finds_debug_files = finds;
+}
+
+/* Attaching reads the executable and libc. */
 static GdbCall *send_attach(Inferior *inferior)
 {
     Gdb *gdb = inferior->gdb;
     g_autofree char *path = process_executable(inferior->pid);
     g_autoptr(ElfFile) executable = path ? elf_file_open(path) : NULL;
-    if (!executable || elf_file_debug_info(executable) != DEBUG_INFO_INSTALLED)
-        gdb_post(gdb, "-gdb-set debug-file-directory");
+    tracer_find_debug_files(inferior->tracer,
+                            executable && elf_file_debug_info(executable) == DEBUG_INFO_INSTALLED);
     if (inferior->number > 1)
         gdb_post(gdb, "-add-inferior");
     return gdb_call(gdb, "-target-attach --thread-group i%u %d", inferior->number, inferior->pid);
@@ -129,10 +137,6 @@ void tracers_attach(GPtrArray *inferiors)
         wait_attached(inferiors->pdata[i], calls->pdata[i]);
     inferiors_pause(inferiors);
 
-    for (guint i = 0; i < inferiors->len; i++) {
-        Inferior *inferior = inferiors->pdata[i];
-        gdb_post(inferior->gdb, "-gdb-set debug-file-directory %s",
-                 inferior->tracer->debug_directory);
-        inferior_load_needed(inferior);
-    }
+    for (guint i = 0; i < inferiors->len; i++)
+        inferior_load_needed(inferiors->pdata[i]);
 }

@@ -9,7 +9,8 @@ struct Tracer {
     gboolean is_exclusive; /* it takes no further inferiors */
     gboolean has_died;
     guint inferiors_added;
-    char *debug_directory;   /* where this gdb looks for separate debug information */
+    char *debug_directory; /* where this gdb looks for separate debug information */
+    gboolean finds_debug_files;
     GHashTable *breakpoints; /* gdb's number -> TracedBreakpoint */
     GArray *hit_tags;        /* guint: of the breakpoints hit since the last stop */
     Inferior *last_exited;
@@ -31,6 +32,10 @@ void tracers_attach(GPtrArray *inferiors);
 void tracer_adopt(Tracer *tracer, Inferior *inferior);
 /* Detaches from a stopped inferior and forgets it. It does not wait. */
 void tracer_detach(Inferior *inferior);
+
+/* Whether what gdb reads next comes with its separate debug information. That of libc and the
+ * loader would be most of gdb's time and memory. */
+void tracer_find_debug_files(Tracer *tracer, gboolean finds);
 
 /* By gdb's name for it, such as "i3". NULL if there is none. */
 Inferior *tracer_find_group(const Tracer *tracer, const char *group);

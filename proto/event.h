@@ -4,7 +4,7 @@
 
 #include "proto/request.h"
 
-/* The ranks are under a gdb: the job's size, and their host. */
+/* The ranks are under a gdb: the job's size, and their executable. */
 #define EVENT_JOINED_TYPE "(us)"
 
 /* A StopCause, the breakpoint's number or 0, a detail or "", and frames: all of them where the job

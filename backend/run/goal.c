@@ -75,7 +75,7 @@ gboolean goal_is_reached(const Goal *goal, const Outline *outline, StopReason re
     guint line = stack_frame(outline->stack, 0)->line;
     switch (goal->kind) {
     case GOAL_LEAVE_INIT:
-        return reason == STOP_RETURNED;
+        return FALSE;
     case GOAL_RETURN:
         return depth <= goal->depth;
     case GOAL_UNTIL:
@@ -88,7 +88,7 @@ gboolean goal_is_reached(const Goal *goal, const Outline *outline, StopReason re
     }
 }
 
-Move goal_next_move(const Goal *goal, const Outline *outline)
+Move goal_next_move(Goal *goal, const Outline *outline)
 {
     const Move run = {NULL, NO_FRAME, NULL};
     /* A thread that has left the user's code, as at the end of main, has no line to stop at. */
@@ -97,8 +97,11 @@ Move goal_next_move(const Goal *goal, const Outline *outline)
         return run;
 
     guint level = outline_own_frame(outline, 0)->level;
-    if (goal->kind != GOAL_LEAVE_INIT && goal->kind != GOAL_STEP &&
-        depth_of(outline, level) > goal->depth)
+    if (goal->kind == GOAL_LEAVE_INIT) {
+        goal->kind = GOAL_RETURN;
+        goal->depth = depth_of(outline, level);
+    }
+    if (goal->kind != GOAL_STEP && depth_of(outline, level) > goal->depth)
         level = outline->stack->frames->len - goal->depth;
 
     if (runs_to_location(goal))

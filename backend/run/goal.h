@@ -10,9 +10,9 @@
 
 typedef enum {
     GOAL_RUN,
-    GOAL_STOP, /* wherever it is */
-    GOAL_RAW,  /* wherever a raw gdb command takes it */
-    GOAL_LEAVE_INIT,
+    GOAL_STOP,       /* wherever it is */
+    GOAL_RAW,        /* wherever a raw gdb command takes it */
+    GOAL_LEAVE_INIT, /* becomes GOAL_RETURN once the rank is inside MPI */
     GOAL_NEXT,
     GOAL_STEP,
     GOAL_UNTIL,
@@ -43,4 +43,4 @@ typedef struct {
 } Move;
 
 /* The next thing for gdb to do. `outline` may be NULL for GOAL_RUN. */
-Move goal_next_move(const Goal *goal, const Outline *outline);
+Move goal_next_move(Goal *goal, const Outline *outline);

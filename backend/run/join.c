@@ -3,7 +3,9 @@
 #include "backend/handler.h"
 #include "backend/run/breakpoints.h"
 #include "backend/run/traps.h"
+#include "common/text.h"
 #include "mpir/rank_process.h"
+#include "target/process.h"
 #include "target/tracing.h"
 
 #include <signal.h>
@@ -50,8 +52,10 @@ RankSet *join_ranks(Agent *agent, GPtrArray *arrivals)
         g_ptr_array_add(agent->ranks, rank);
         g_ptr_array_add(ranks, rank);
         rank_set_add(joined, rank->number);
+        g_autofree char *path = process_executable(arrival->pid);
+        g_autofree char *program = text_from_bytes(path ? path : "", -1);
         answer_add(agent->events, rank->number,
-                   g_variant_new(EVENT_JOINED_TYPE, rank->job_size, g_get_host_name()));
+                   g_variant_new(EVENT_JOINED_TYPE, rank->job_size, program));
 
         g_autoptr(GError) error = NULL;
         if (tracing_check(arrival->pid, &error) &&

@@ -59,8 +59,8 @@ void traps_place(Traps *traps, GPtrArray *ranks)
                 g_hash_table_add(traps->tracers[i], rank->inferior->tracer))
                 sites_add(sites, inferior_place(rank->inferior));
         }
-        g_autofree char *location = g_strconcat("-qualified ", trapped[i].function, NULL);
-        placements_break(traps->placements[i], location, PLACE_PENDING, sites);
+        placements_break(traps->placements[i], trapped[i].function, PLACE_PENDING | PLACE_QUALIFIED,
+                         sites);
     }
 }
 

@@ -32,6 +32,7 @@ Roster *roster_new(void)
 {
     Roster *roster = g_new0(Roster, 1);
     roster->joined = rank_set_new();
+    roster->programs = value_groups_new();
     roster->failed = rank_set_new();
     for (RankState state = 0; state < RANK_STATE_COUNT; state++)
         roster->in_state[state] = rank_set_new();
@@ -42,6 +43,7 @@ Roster *roster_new(void)
 void roster_free(Roster *roster)
 {
     rank_set_free(roster->joined);
+    value_groups_free(roster->programs);
     rank_set_free(roster->failed);
     for (RankState state = 0; state < RANK_STATE_COUNT; state++)
         rank_set_free(roster->in_state[state]);
@@ -49,13 +51,14 @@ void roster_free(Roster *roster)
     g_free(roster);
 }
 
-void roster_join(Roster *roster, const RankSet *ranks, guint32 job_size)
+void roster_join(Roster *roster, const RankSet *ranks, guint32 job_size, const char *program)
 {
     if (roster->size == 0 && job_size > 0 && job_size <= RANK_LIMIT) {
         roster->size = job_size;
         rank_set_add_range(roster->in_state[RANK_RUNNING], 0, job_size - 1);
     }
     rank_set_unite(roster->joined, ranks);
+    value_groups_add_set(roster->programs, g_variant_new_string(program), ranks);
 }
 
 static void unplace(Roster *roster, const RankSet *ranks)
@@ -102,6 +105,17 @@ static gint compare_positions(gconstpointer a, gconstpointer b)
     return rank_set_compare((*(Position *const *)a)->ranks, (*(Position *const *)b)->ranks);
 }
 
+static const char *program_of(const Roster *roster, guint32 rank)
+{
+    g_autoptr(GPtrArray) programs = value_groups_sorted(roster->programs, "s");
+    for (guint i = 0; i < programs->len; i++) {
+        const ValueGroup *program = programs->pdata[i];
+        if (rank_set_contains(program->ranks, rank))
+            return g_variant_get_string(program->value, NULL);
+    }
+    return "";
+}
+
 json_t *roster_positions(const Roster *roster, const RankSet *ranks)
 {
     g_autoptr(GPtrArray) chosen = g_ptr_array_new_with_free_func(free_position);
@@ -115,8 +129,11 @@ json_t *roster_positions(const Roster *roster, const RankSet *ranks)
     json_t *list = json_array();
     for (guint i = 0; i < chosen->len; i++) {
         const Position *position = chosen->pdata[i];
-        if (!rank_set_is_empty(position->ranks))
-            json_object_update(result_add_group(list, position->ranks), position->fields);
+        if (rank_set_is_empty(position->ranks))
+            continue;
+        json_t *entry = result_add_group(list, position->ranks);
+        json_object_update(entry, position->fields);
+        result_set_text(entry, "program", program_of(roster, rank_set_next(position->ranks, 0)));
     }
     return list;
 }

@@ -1,7 +1,7 @@
 /* What state each rank is in, and where the stopped ones are. */
 #pragma once
 
-#include "common/rank_set.h"
+#include "common/value_groups.h"
 
 #include <jansson.h>
 
@@ -19,7 +19,8 @@ typedef struct {
     guint32 size;    /* 0 until the first rank joins */
     RankSet *joined; /* under a gdb, now or earlier */
     RankSet *in_state[RANK_STATE_COUNT];
-    RankSet *failed; /* the first to crash, abort or leave early */
+    RankSet *failed;       /* the first to crash, abort or leave early */
+    ValueGroups *programs; /* "s": the path of each rank's executable */
     GPtrArray *positions;
 } Roster;
 
@@ -27,11 +28,12 @@ Roster *roster_new(void);
 void roster_free(Roster *roster);
 
 /* The first call gives the job its size. Ranks are running until we hear otherwise. */
-void roster_join(Roster *roster, const RankSet *ranks, guint32 job_size);
+void roster_join(Roster *roster, const RankSet *ranks, guint32 job_size, const char *program);
 /* Ranks that have exited or are lost stay so. Returns those that changed; the caller frees it. */
 RankSet *roster_move(Roster *roster, const RankSet *ranks, RankState state);
 
 /* Where those of `ranks` that are stopped are: an object as result_set_position makes it. */
 void roster_place(Roster *roster, const RankSet *ranks, json_t *position);
-/* The positions of the stopped ones among `ranks`, each with its "ranks", largest first. */
+/* The positions of the stopped ones among `ranks`, each with its "ranks" and the "program" of the
+ * first, largest first. */
 json_t *roster_positions(const Roster *roster, const RankSet *ranks);

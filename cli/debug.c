@@ -2,13 +2,14 @@
 
 #include "cli/line_view.h"
 #include "cli/script.h"
+#include "cli/signals.h"
 #include "cli/stream_view.h"
 #include "cli/subcommand.h"
 #include "common/error.h"
 #include "frontend/command.h"
 #include "tui/screen.h"
 
-#include <glib-unix.h>
+#include <signal.h>
 #include <unistd.h>
 
 typedef struct {
@@ -27,56 +28,18 @@ static View *choose_view(const Options *options)
     return screen ? screen : line_view_new();
 }
 
-static gboolean end_by(Debugger *debugger, int signal_number)
+static void on_signal(int signal_number, gpointer data)
 {
+    Debugger *debugger = data;
+    if (signal_number == SIGINT) {
+        if (debugger->view->interrupt)
+            debugger->view->interrupt(debugger->view);
+        session_interrupt(debugger->session);
+        return;
+    }
     if (!debugger->ending_signal)
         debugger->ending_signal = signal_number;
     session_quit(debugger->session);
-    return G_SOURCE_CONTINUE;
-}
-
-static gboolean on_terminate(gpointer debugger)
-{
-    return end_by(debugger, SIGTERM);
-}
-
-static gboolean on_hangup(gpointer debugger)
-{
-    return end_by(debugger, SIGHUP);
-}
-
-static gboolean on_output_closed(G_GNUC_UNUSED int fd, G_GNUC_UNUSED GIOCondition condition,
-                                 gpointer debugger)
-{
-    end_by(debugger, SIGPIPE);
-    return G_SOURCE_REMOVE;
-}
-
-static gboolean on_interrupt(gpointer data)
-{
-    Debugger *debugger = data;
-    if (debugger->view->interrupt)
-        debugger->view->interrupt(debugger->view);
-    session_interrupt(debugger->session);
-    return G_SOURCE_CONTINUE;
-}
-
-static void do_nothing(G_GNUC_UNUSED int signal_number)
-{
-}
-
-static void watch_signals(Debugger *debugger)
-{
-    /* Not SIG_IGN, which the job would inherit. */
-    sigaction(SIGPIPE, &(struct sigaction){.sa_handler = do_nothing, .sa_flags = SA_RESTART}, NULL);
-    g_unix_fd_add(STDOUT_FILENO, G_IO_ERR | G_IO_HUP, on_output_closed, debugger);
-    g_unix_signal_add_full(G_PRIORITY_HIGH, SIGINT, on_interrupt, debugger, NULL);
-    g_unix_signal_add_full(G_PRIORITY_HIGH, SIGTERM, on_terminate, debugger, NULL);
-
-    struct sigaction hangup;
-    sigaction(SIGHUP, NULL, &hangup);
-    if (hangup.sa_handler != SIG_IGN) /* as under nohup */
-        g_unix_signal_add_full(G_PRIORITY_HIGH, SIGHUP, on_hangup, debugger, NULL);
 }
 
 static void on_event(json_t *event, gpointer data)
@@ -142,7 +105,7 @@ int debug_job(const Options *options, GError **error)
 
     Debugger debugger = {.options = options, .view = choose_view(options)};
     debugger.session = session_new(&options->session, on_event, &debugger);
-    watch_signals(&debugger);
+    signals_watch(on_signal, &debugger);
     run_session(&debugger, script, error);
     session_free(debugger.session);
     debugger.view->free(debugger.view);

@@ -5,12 +5,14 @@ bin_rankdbg_LDADD = $(LDADD) $(EDIT_LIBS) $(CURSES_LIBS)
 AM_CPPFLAGS += $(EDIT_CFLAGS)
 librankdbg_a_SOURCES += \
 	cli/attach.c \
+	cli/check.c \
 	cli/debug.c cli/debug.h \
 	cli/line_view.c cli/line_view.h \
 	cli/options.c cli/options.h \
 	cli/output.c cli/output.h \
 	cli/run.c \
 	cli/script.c cli/script.h \
+	cli/signals.c cli/signals.h \
 	cli/stream_view.c cli/stream_view.h \
 	cli/subcommand.h
 

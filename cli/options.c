@@ -2,6 +2,8 @@
 
 #include "common/error.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <getopt.h>
 #include <string.h>
 
@@ -18,8 +20,8 @@ typedef struct {
     const char *value_name;
     OptionGroups group;
     ValueKind kind;
-    gsize offset; /* of its field in Options */
-    const char *summary;
+    gsize offset;        /* of its field in Options */
+    const char *summary; /* NULL for one that is known only to be refused */
 } Option;
 
 #define FIELD(name) offsetof(Options, name)
@@ -45,6 +47,13 @@ static const Option option_table[] = {
     {"--mpi", "NAME", OPTIONS_LAUNCH, VALUE_TEXT, FIELD(session.mpi),
      "the job's MPI (mpich or openmpi), if the guess is wrong"},
 
+    {"--timeout", "SECONDS", OPTIONS_CHECK, VALUE_TEXT, FIELD(timeout),
+     "report on the job and end it after this time"},
+    {"-o", "PATH", OPTIONS_CHECK, VALUE_TEXT, FIELD(report_path),
+     "also write the report to PATH, a .json or .txt file"},
+    {"--break-at", "LOCATION", OPTIONS_CHECK, VALUE_TEXT, FIELD(check_location), NULL},
+    {"--trace-at", "LOCATION", OPTIONS_CHECK, VALUE_TEXT, FIELD(check_location), NULL},
+
     {"--gdb", "PATH", OPTIONS_DEBUGGERS, VALUE_TEXT, FIELD(session.gdb), "the gdb to use"},
     {"--gdb-per-rank", NULL, OPTIONS_DEBUGGERS, VALUE_NONE, FIELD(session.gdb_per_rank),
      "give every rank a gdb of its own"},
@@ -65,6 +74,7 @@ static const struct {
 } group_titles[] = {
     {OPTIONS_COMMANDS, "Giving commands"},
     {OPTIONS_LAUNCH, "Launching a job"},
+    {OPTIONS_CHECK, "Checking a job unattended"},
     {OPTIONS_DEBUGGERS, "Debuggers and agents"},
     {OPTIONS_GENERAL, "General"},
 };
@@ -148,6 +158,23 @@ gboolean options_parse(Options *options, OptionGroups accepted, int argc, char *
     return ok;
 }
 
+gboolean options_choose_job(Options *options, GError **error)
+{
+    if (!options->operands[0])
+        return error_set(error, "no job to debug. Put rankdbg before the line that launches it, as "
+                                "in `rankdbg mpiexec -n 4 ./app`, or see `rankdbg --help`");
+    options->session.argv = options->operands;
+    if (!options->input)
+        return TRUE;
+    if (g_file_test(options->input, G_FILE_TEST_IS_DIR))
+        return error_set(error, "--input needs a file, and %s is a folder", options->input);
+    options->session.input_fd = open(options->input, O_RDONLY | O_CLOEXEC);
+    if (options->session.input_fd < 0)
+        return error_set(error, "cannot read the job's input %s: %s", options->input,
+                         g_strerror(errno));
+    return TRUE;
+}
+
 void options_clear(Options *options)
 {
     g_clear_pointer(&options->script, g_array_unref);
@@ -159,10 +186,10 @@ void options_print_help(void)
         printf("\n%s:\n", group_titles[group].title);
         for (gsize i = 0; i < G_N_ELEMENTS(option_table); i++) {
             const Option *option = &option_table[i];
-            if (option->group != group_titles[group].group)
+            if (option->group != group_titles[group].group || !option->summary)
                 continue;
             g_autofree char *usage = g_strjoin(" ", option->spelling, option->value_name, NULL);
-            printf("  %-18s%s\n", usage, option->summary);
+            printf("  %-19s%s\n", usage, option->summary);
         }
     }
 }

@@ -8,6 +8,7 @@ typedef enum {
     OPTIONS_COMMANDS = 1 << 1,
     OPTIONS_LAUNCH = 1 << 2, /* the operands are a launcher line, so options end at the first */
     OPTIONS_DEBUGGERS = 1 << 3,
+    OPTIONS_CHECK = 1 << 4,
 } OptionGroups;
 
 /* One -ex or -x. */
@@ -22,6 +23,9 @@ typedef struct {
     char **operands;
     GArray *script; /* of ScriptSource, in the order given */
     const char *input;
+    const char *timeout;
+    const char *report_path;
+    const char *check_location; /* of --break-at or --trace-at */
     gboolean cli;
     gboolean batch;
     gboolean echo;
@@ -34,6 +38,8 @@ typedef struct {
  * first. argv[0] is skipped. */
 gboolean options_parse(Options *options, OptionGroups accepted, int argc, char **argv,
                        GError **error);
+/* Makes the operands the job to launch, and opens its --input. */
+gboolean options_choose_job(Options *options, GError **error);
 void options_clear(Options *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 

@@ -5,6 +5,10 @@
 
 enum {
     EXIT_COMMAND_FAILED = 1,
+    EXIT_FINDINGS = 120,
+    EXIT_DEADLOCK = 121,
+    EXIT_CRASHED = 122,
+    EXIT_STALLED = 124,
     EXIT_OWN_FAILURE = 125,
     EXIT_NOT_FOUND = 127,
     EXIT_SIGNAL_BASE = 128,
@@ -21,3 +25,4 @@ typedef struct {
 
 extern const Subcommand subcommand_run;
 extern const Subcommand subcommand_attach;
+extern const Subcommand subcommand_check;

@@ -82,6 +82,7 @@ static gboolean open_job(Session *session, const char *gdb, GError **error)
         .input_fd = options->input_fd,
         .from_start = options->from_start,
         .no_recorder = options->no_recorder,
+        .raw_output = options->raw_output,
         .mpi = options->mpi,
         .gdb = gdb,
     };

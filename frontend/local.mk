@@ -1,5 +1,7 @@
 librankdbg_a_SOURCES += \
 	frontend/blocked.c frontend/blocked.h \
+	frontend/check/report.c frontend/check/report.h \
+	frontend/check/vigil.c frontend/check/vigil.h \
 	frontend/command.c frontend/command.h \
 	frontend/command_table.c \
 	frontend/commands/breakpoints.c frontend/commands/breakpoints.h \

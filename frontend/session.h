@@ -18,6 +18,7 @@ typedef struct {
     int input_fd;          /* a launched job's standard input; -1 for /dev/null */
     gboolean from_start;   /* --from-start */
     gboolean no_recorder;  /* --no-recorder */
+    gboolean raw_output;   /* the job's output goes to ours as it is, and not into events */
     gboolean gdb_per_rank; /* --gdb-per-rank */
     guint gdbs;            /* --gdbs: how many gdbs a node spreads its ranks over; 0: its cores */
     guint fanout;          /* --fanout: children of a tree node; 0: the default */

@@ -152,7 +152,7 @@ static void on_launcher_ended(int status, gpointer data)
 
 static gboolean start_launcher(Job *job, const JobLaunch *launch, GError **error)
 {
-    job->output = job_output_new(job->observer, job->data, error);
+    job->output = job_output_new(job->observer, job->data, launch->raw_output, error);
     if (!job->output)
         return FALSE;
     const int *output_fds = job_output_fds(job->output);

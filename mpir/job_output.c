@@ -5,6 +5,7 @@
 
 #include <fcntl.h>
 #include <glib-unix.h>
+#include <stdio.h>
 #include <sys/ioctl.h>
 
 enum {
@@ -25,6 +26,7 @@ struct JobOutput {
     gpointer data;
     Stream streams[STREAM_COUNT];
     int write_fds[STREAM_COUNT];
+    gboolean is_raw;
     gboolean launcher_muted;
     char *unrunnable_program;
 };
@@ -56,16 +58,26 @@ static void deliver(guint32 rank, const char *bytes, gsize length, gpointer data
     JobOutput *output = stream->output;
     if (stream->number == STDERR_FILENO)
         look_for_exec_failure(output, bytes, length);
-    if (rank != RANK_NONE || !output->launcher_muted)
+    if (!output->is_raw && (rank != RANK_NONE || !output->launcher_muted))
         output->observer->output(rank, stream->number, bytes, length, output->data);
+}
+
+static void copy_out(int number, const char *bytes, gsize length)
+{
+    FILE *own = number == STDERR_FILENO ? stderr : stdout;
+    fwrite(bytes, 1, length, own);
+    fflush(own);
 }
 
 static gssize read_some(Stream *stream)
 {
     char bytes[READ_BYTES];
     gssize count = read(stream->fd, bytes, sizeof bytes);
-    if (count > 0)
-        output_parser_push(stream->parser, bytes, (gsize)count);
+    if (count <= 0)
+        return count;
+    if (stream->output->is_raw && !stream->output->launcher_muted)
+        copy_out(stream->number, bytes, (gsize)count);
+    output_parser_push(stream->parser, bytes, (gsize)count);
     return count;
 }
 
@@ -98,11 +110,13 @@ static gboolean open_stream(JobOutput *output, int index, GError **error)
     return TRUE;
 }
 
-JobOutput *job_output_new(const JobObserver *observer, gpointer data, GError **error)
+JobOutput *job_output_new(const JobObserver *observer, gpointer data, gboolean is_raw,
+                          GError **error)
 {
     JobOutput *output = g_new0(JobOutput, 1);
     output->observer = observer;
     output->data = data;
+    output->is_raw = is_raw;
     if (open_stream(output, 0, error) && open_stream(output, 1, error))
         return output;
     job_output_free(output);
@@ -145,6 +159,7 @@ void job_output_finish(JobOutput *output)
 
 void job_output_mute_launcher(JobOutput *output)
 {
+    job_output_drain(output);
     output->launcher_muted = TRUE;
 }
 

@@ -5,8 +5,9 @@
 
 typedef struct JobOutput JobOutput;
 
-/* Lines go to observer->output. */
-JobOutput *job_output_new(const JobObserver *observer, gpointer data, GError **error);
+/* Lines go to observer->output; or with `is_raw`, bytes go to our own standard streams. */
+JobOutput *job_output_new(const JobObserver *observer, gpointer data, gboolean is_raw,
+                          GError **error);
 void job_output_free(JobOutput *output);
 
 /* The ends that the job writes to: standard output, then standard error. */

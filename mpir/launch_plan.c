@@ -191,7 +191,8 @@ LaunchPlan *launch_plan_new(const JobLaunch *launch, const char *ticket, const i
     plan->hydra_config_fd = -1;
 
     g_autofree char *obstacle = obstacle_to_probe(launch, &line, probe);
-    g_autofree char *tagging = ask_for_tags(plan, &line, obstacle == NULL);
+    g_autofree char *tagging =
+        launch->raw_output ? g_strdup("") : ask_for_tags(plan, &line, obstacle == NULL);
     if (obstacle)
         return plan_without_probe(plan, launch, &line, obstacle, error) ? g_steal_pointer(&plan)
                                                                         : NULL;

@@ -1,0 +1,163 @@
+#include "frontend/check/vigil.h"
+
+#include "common/error.h"
+#include "frontend/check/report.h"
+#include "frontend/command.h"
+#include "frontend/messages/explanation.h"
+#include "frontend/messages/why.h"
+#include "frontend/news.h"
+#include "frontend/result.h"
+#include "frontend/session_state.h"
+#include "msgq/verdict.h"
+
+enum {
+    LOOK_INTERVAL_MS = 150,
+};
+
+struct Vigil {
+    Session *session;
+    SessionListener listener;
+    gpointer data;
+    json_t *failures; /* the events of ranks that crashed, aborted or left early */
+    gboolean has_bad_exit;
+    char *cut_short; /* why, or NULL */
+};
+
+static void on_event(json_t *event, gpointer data)
+{
+    Vigil *vigil = data;
+    vigil->has_bad_exit |= result_number(event, "status") != 0;
+    if (json_object_get(event, "stack") || json_object_get(event, "signal"))
+        json_array_append(vigil->failures, event);
+    else if (!g_str_equal(result_text(event, "event"), "stopped"))
+        vigil->listener(event, vigil->data);
+}
+
+Vigil *vigil_new(const SessionOptions *options, SessionListener listener, gpointer data)
+{
+    Vigil *vigil = g_new(Vigil, 1);
+    *vigil = (Vigil){
+        .session = session_new(options, on_event, vigil),
+        .listener = listener,
+        .data = data,
+        .failures = json_array(),
+    };
+    return vigil;
+}
+
+void vigil_free(Vigil *vigil)
+{
+    session_free(vigil->session);
+    json_decref(vigil->failures);
+    g_free(vigil->cut_short);
+    g_free(vigil);
+}
+
+void vigil_cut_short(Vigil *vigil, const char *reason)
+{
+    if (vigil->cut_short)
+        return;
+    vigil->cut_short = g_strdup(reason);
+    if (vigil->session->is_starting)
+        session_interrupt(vigil->session);
+}
+
+/* Once a rank has returned a status other than 0, Open MPI ends those that are slower to exit. */
+static gboolean is_launcher_ending_job(const Vigil *vigil)
+{
+    for (gsize i = 0; i < json_array_size(vigil->failures); i++) {
+        json_t *failure = json_array_get(vigil->failures, i);
+        if (!g_str_has_prefix(result_text(failure, "detail"), "SIGTERM") &&
+            !g_str_equal(result_text(failure, "signal"), "SIGTERM") &&
+            !g_str_equal(result_text(failure, "signal"), "SIGKILL"))
+            return FALSE;
+    }
+    return vigil->has_bad_exit;
+}
+
+static gboolean has_failed(Vigil *vigil)
+{
+    Roster *roster = vigil->session->roster;
+    if (rank_set_is_empty(roster->failed))
+        return FALSE;
+    news_flush(vigil->session);
+    if (!is_launcher_ending_job(vigil))
+        return TRUE;
+    rank_set_free(roster->failed);
+    roster->failed = rank_set_new();
+    json_array_clear(vigil->failures);
+    return FALSE;
+}
+
+/* Fills in `report` only if there is one. */
+static gboolean prove_deadlock(Session *session, json_t *report)
+{
+    g_autoptr(Survey) survey = survey_take(session, SURVEY_BRIEF, NULL);
+    g_autoptr(Waits) waits = survey ? verdict_deadlocked(survey->matching, survey->ended) : NULL;
+    json_auto_t *why = json_object();
+    return waits && !rank_set_is_empty(waits->stuck) && why_investigate(session, why, NULL) &&
+           g_str_equal(result_text(why, "verdict"), "deadlock") &&
+           json_object_update(report, why) == 0;
+}
+
+static void watch(Vigil *vigil, json_t *report)
+{
+    Session *session = vigil->session;
+    gint64 look_at_ms = g_get_monotonic_time() / 1000 + LOOK_INTERVAL_MS;
+    while (!has_failed(vigil) && !session->launcher_has_ended && !vigil->cut_short) {
+        gint64 left_ms = look_at_ms - g_get_monotonic_time() / 1000;
+        if (!rank_set_is_empty(session_ranks_in(session, RANK_STOPPED))) {
+            json_decref(command_execute(session, "continue &"));
+        } else if (left_ms > 0) {
+            session_wait((guint)left_ms);
+        } else {
+            if (prove_deadlock(session, report))
+                return;
+            look_at_ms = g_get_monotonic_time() / 1000 + LOOK_INTERVAL_MS;
+        }
+    }
+}
+
+static gboolean explain(Vigil *vigil, json_t *report, GError **error)
+{
+    Session *session = vigil->session;
+    gboolean is_over = session->launcher_has_ended || has_failed(vigil);
+    if (!is_over && why_investigate(session, report, NULL))
+        return TRUE;
+    g_autoptr(Survey) survey = survey_take(session, SURVEY_FULL, error);
+    if (!survey)
+        return FALSE;
+    /* The launcher's end may overtake the news of its ranks'. */
+    if (session->launcher_has_ended)
+        rank_set_add_range(survey->ended, 0, survey->size - 1);
+    has_failed(vigil);
+    explanation_fill(survey, session->roster->failed, report);
+    return TRUE;
+}
+
+json_t *vigil_keep(Vigil *vigil, GError **error)
+{
+    Session *session = vigil->session;
+    json_auto_t *report = report_new();
+    g_autoptr(GError) start_error = NULL;
+    if (session_start(session, &start_error)) {
+        session->interrupts = 0;
+        watch(vigil, report);
+        if (!*result_text(report, "verdict") && !explain(vigil, report, error))
+            return NULL;
+        report_add_evidence(report, session);
+    } else if (g_error_matches(start_error, RANKDBG_ERROR, RANKDBG_ERROR_CANCELLED)) {
+        result_set_text(report, "verdict", "stalled");
+        result_set_text(report, "summary", "no rank has returned from MPI_Init");
+    } else {
+        g_propagate_error(error, g_steal_pointer(&start_error));
+        return NULL;
+    }
+
+    json_object_set_new(report, "failures", json_copy(vigil->failures));
+    if (session->launcher_has_ended)
+        json_object_set_new(report, "job_status", json_integer(session->launcher_status));
+    else if (vigil->cut_short)
+        result_set_text(report, "cut_short", vigil->cut_short);
+    return json_incref(report);
+}

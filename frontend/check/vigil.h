@@ -1,0 +1,19 @@
+/* Watching over a job that runs unattended, until it finishes, fails or is proved deadlocked. */
+#pragma once
+
+#include "frontend/session.h"
+
+typedef struct Vigil Vigil;
+
+/* Owns a session, whose output and notices go to `listener`. */
+Vigil *vigil_new(const SessionOptions *options, SessionListener listener, gpointer data);
+/* Ends the job. */
+void vigil_free(Vigil *vigil);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Vigil, vigil_free)
+
+/* Launches the job and waits. Returns the report of frontend/check/report.h, which the caller
+ * owns. */
+json_t *vigil_keep(Vigil *vigil, GError **error);
+
+/* Makes vigil_keep report on the job as it is. `reason` is copied. Returns at once. */
+void vigil_cut_short(Vigil *vigil, const char *reason);

@@ -5,6 +5,7 @@ librankdbg_a_SOURCES += \
 	backend/outline.c backend/outline.h \
 	backend/rank.c backend/rank.h \
 	backend/inspect/raw.c \
+	backend/inspect/relabel.c \
 	backend/inspect/stacks.c \
 	backend/inspect/symbols.c \
 	backend/messages/recordings.c \

@@ -6,7 +6,7 @@
 Rank *rank_new(guint32 number, guint32 job_size, pid_t pid)
 {
     Rank *rank = g_new0(Rank, 1);
-    rank->number = number;
+    rank->number = rank->label = number;
     rank->job_size = job_size;
     rank->inferior = inferior_new(pid);
     rank->site_lines = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_variant_unref);
@@ -33,7 +33,13 @@ gboolean rank_find_recording(Rank *rank, GError **error)
     if (rank->inferior->fate != INFERIOR_ALIVE)
         return error_set(error, "no recording was found before the rank was gone");
     rank->observer = observer_new(rank->inferior->pid, error);
-    return rank->observer != NULL;
+    if (!rank->observer)
+        return FALSE;
+    const Recording *recording = observer_recording(rank->observer);
+    if (recording->rank == (gint32)rank->number && recording->size == (gint32)rank->job_size)
+        return TRUE;
+    g_clear_pointer(&rank->observer, observer_free);
+    return error_set(error, "the processes are not numbered as in MPI_COMM_WORLD");
 }
 
 void rank_forget_stack(Rank *rank)

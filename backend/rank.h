@@ -20,6 +20,7 @@ typedef enum {
 
 typedef struct {
     guint32 number;
+    guint32 label; /* $rank: its number, until `relabel` */
     guint32 job_size;
     Inferior *inferior;
     RankPhase phase;

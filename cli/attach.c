@@ -20,7 +20,13 @@ static gboolean read_pid(char **operands, pid_t *pid, GError **error)
 
 static int attach(Options *options, GError **error)
 {
-    if (!read_pid(options->operands, &options->session.attach_pid, error))
+    SessionOptions *session = &options->session;
+    /* In --pids $(pidof app), all but the first are operands. */
+    g_autofree char *more = g_strjoinv(",", options->operands);
+    g_autofree char *pids = NULL;
+    if (session->attach_pids)
+        session->attach_pids = pids = g_strjoin(",", session->attach_pids, more, NULL);
+    else if (!read_pid(options->operands, &session->attach_pid, error))
         return EXIT_OWN_FAILURE;
     return debug_job(options, error);
 }
@@ -29,6 +35,6 @@ const Subcommand subcommand_attach = {
     .name = "attach",
     .operands = "[PID]",
     .summary = "Join your running job. If there are several, PID is a launcher or a rank",
-    .accepts = OPTIONS_COMMANDS | OPTIONS_DEBUGGERS,
+    .accepts = OPTIONS_COMMANDS | OPTIONS_ATTACH | OPTIONS_DEBUGGERS,
     .run = attach,
 };

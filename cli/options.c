@@ -38,6 +38,9 @@ static const Option option_table[] = {
     {"--echo", NULL, OPTIONS_COMMANDS, VALUE_NONE, FIELD(echo),
      "show each command of -ex and -x before its result"},
 
+    {"--pids", "PID,...", OPTIONS_ATTACH, VALUE_TEXT, FIELD(session.attach_pids),
+     "take these processes for the ranks"},
+
     {"--input", "FILE", OPTIONS_LAUNCH, VALUE_TEXT, FIELD(input),
      "give FILE to the job as its standard input"},
     {"--from-start", NULL, OPTIONS_LAUNCH, VALUE_NONE, FIELD(session.from_start),
@@ -72,11 +75,9 @@ static const struct {
     OptionGroups group;
     const char *title;
 } group_titles[] = {
-    {OPTIONS_COMMANDS, "Giving commands"},
-    {OPTIONS_LAUNCH, "Launching a job"},
-    {OPTIONS_CHECK, "Checking a job unattended"},
-    {OPTIONS_DEBUGGERS, "Debuggers and agents"},
-    {OPTIONS_GENERAL, "General"},
+    {OPTIONS_COMMANDS, "Giving commands"},       {OPTIONS_ATTACH, "Attaching to a job"},
+    {OPTIONS_LAUNCH, "Launching a job"},         {OPTIONS_CHECK, "Checking a job unattended"},
+    {OPTIONS_DEBUGGERS, "Debuggers and agents"}, {OPTIONS_GENERAL, "General"},
 };
 
 enum {

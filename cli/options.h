@@ -9,6 +9,7 @@ typedef enum {
     OPTIONS_LAUNCH = 1 << 2, /* the operands are a launcher line, so options end at the first */
     OPTIONS_DEBUGGERS = 1 << 3,
     OPTIONS_CHECK = 1 << 4,
+    OPTIONS_ATTACH = 1 << 5,
 } OptionGroups;
 
 /* One -ex or -x. */

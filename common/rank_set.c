@@ -134,6 +134,16 @@ void rank_set_unite(RankSet *set, const RankSet *other)
     replace(set, result);
 }
 
+void rank_set_renumber(RankSet *set, const guint32 *numbers, guint32 count)
+{
+    g_autoptr(RankSet) old = rank_set_copy(set);
+    rank_set_subtract(set, old);
+    RANK_SET_FOREACH(rank, old) {
+        if (rank < count)
+            rank_set_add(set, numbers[rank]);
+    }
+}
+
 RankSet *rank_set_intersection(const RankSet *a, const RankSet *b)
 {
     RankSet *result = rank_set_new();

@@ -28,6 +28,8 @@ void rank_set_remove(RankSet *set, guint32 rank);
 void rank_set_unite(RankSet *set, const RankSet *other);
 void rank_set_intersect(RankSet *set, const RankSet *other);
 void rank_set_subtract(RankSet *set, const RankSet *other);
+/* Each member r becomes numbers[r]. Those from `count` up are dropped. */
+void rank_set_renumber(RankSet *set, const guint32 *numbers, guint32 count);
 
 /* These return a new set. */
 RankSet *rank_set_intersection(const RankSet *a, const RankSet *b);

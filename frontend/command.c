@@ -182,3 +182,11 @@ gboolean command_misused(const Invocation *call, GError **error)
                          command->name, command->name);
     return error_set(error, "Usage: %s %s", command->name, command->usage);
 }
+
+gboolean command_check_whole_job(const Invocation *call, GError **error)
+{
+    if (!call->has_own_set || rank_set_count(call->ranks) == session_size(call->session))
+        return TRUE;
+    return error_set(error, "%s acts on the whole job. Leave out the rank set.",
+                     call->command->name);
+}

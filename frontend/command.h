@@ -61,6 +61,8 @@ char **command_complete(Session *session, const char *line);
 Answer *command_ask(const Invocation *call, GVariant *request, GError **error);
 /* Fails with the command's usage. */
 gboolean command_misused(const Invocation *call, GError **error);
+/* Fails if a set that is not the whole job was written before the command. */
+gboolean command_check_whole_job(const Invocation *call, GError **error);
 /* The first word of `*args`, which moves on to the second. The caller frees it. */
 char *command_take_word(const char **args);
 /* By its name, its alias or a prefix that no other has. */

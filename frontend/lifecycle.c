@@ -8,10 +8,10 @@
 #define DEFAULT_FANOUT 32
 #define AGENTS_EXIT_TIMEOUT_MS 20000
 
-static void on_events(GVariant *merged, gpointer session)
+static void on_events(GVariant *merged, gpointer data)
 {
-    g_autoptr(Answer) events = answer_new();
-    answer_merge_variant(events, merged);
+    Session *session = data;
+    g_autoptr(Answer) events = labels_read_answer(session->labels, merged);
     news_receive(session, events);
 }
 
@@ -22,14 +22,18 @@ static void lose_ranks(Session *session, const RankSet *ranks, const char *reaso
     news_receive(session, events);
 }
 
-static void on_lost(const RankSet *ranks, gpointer session)
+static void on_lost(const RankSet *ranks, gpointer data)
 {
-    lose_ranks(session, ranks, "The agent on their host has gone.");
+    Session *session = data;
+    g_autoptr(RankSet) labelled = labels_from_world(session->labels, ranks);
+    lose_ranks(session, labelled, "The agent on their host has gone.");
 }
 
 static void on_output(guint32 rank, int stream, const char *bytes, gsize length, gpointer data)
 {
     Session *session = data;
+    if (session->labels && rank < session->labels->size)
+        rank = session->labels->of_world[rank];
     g_autofree char *ranks = rank == RANK_NONE ? g_strdup("") : g_strdup_printf("%u", rank);
     g_autofree char *text = text_from_bytes(bytes, (gssize)length);
     json_auto_t *event = json_pack("{ss ss ss ss}", "event", "output", "ranks", ranks, "stream",
@@ -86,9 +90,9 @@ static gboolean open_job(Session *session, const char *gdb, GError **error)
         .mpi = options->mpi,
         .gdb = gdb,
     };
-    session->job = options->argv
-                       ? job_launch(&launch, ticket, &observer, session, error)
-                       : job_attach(options->attach_pid, ticket, &observer, session, error);
+    session->job = options->argv ? job_launch(&launch, ticket, &observer, session, error)
+                                 : job_attach(options->attach_pid, options->attach_pids, ticket,
+                                              &observer, session, error);
     return session->job != NULL;
 }
 

@@ -21,6 +21,7 @@ librankdbg_a_SOURCES += \
 	frontend/lifecycle.c \
 	frontend/model/breakpoint_list.c frontend/model/breakpoint_list.h \
 	frontend/model/groups.c frontend/model/groups.h \
+	frontend/model/labels.c frontend/model/labels.h \
 	frontend/model/roster.c frontend/model/roster.h \
 	frontend/motion.c frontend/motion.h \
 	frontend/news.c frontend/news.h \
@@ -29,4 +30,5 @@ librankdbg_a_SOURCES += \
 	frontend/session_state.h \
 	frontend/source.c frontend/source.h
 
+include frontend/finding/local.mk
 include frontend/messages/local.mk

@@ -25,6 +25,7 @@ void session_free(Session *session)
     news_flush(session);
     answer_free(session->news);
     roster_free(session->roster);
+    labels_free(session->labels);
     groups_free(session->groups);
     breakpoint_list_free(session->breakpoints);
     rank_set_free(session->focus);
@@ -125,12 +126,17 @@ gboolean session_check_job(const Session *session, GError **error)
                      session->options->argv ? " Use restart to run it again." : "");
 }
 
+typedef struct {
+    const Labels *labels;
+    Answer **answer;
+} Inbox;
+
 static void take_answer(GVariant *merged, const RankSet *missing, gpointer data)
 {
-    Answer *answer = answer_new();
-    answer_merge_variant(answer, merged);
-    rank_set_unite(answer->missing, missing);
-    *(Answer **)data = answer;
+    const Inbox *inbox = data;
+    g_autoptr(RankSet) labelled = labels_from_world(inbox->labels, missing);
+    *inbox->answer = labels_read_answer(inbox->labels, merged);
+    rank_set_unite((*inbox->answer)->missing, labelled);
 }
 
 Answer *session_ask(Session *session, const RankSet *ranks, GVariant *request, GError **error)
@@ -141,7 +147,9 @@ Answer *session_ask(Session *session, const RankSet *ranks, GVariant *request, G
 
     g_autoptr(Answer) answer = NULL;
     guint interrupts = session->interrupts;
-    guint64 id = tree_root_ask(session->tree, ranks, owned, 0, take_answer, &answer);
+    g_autoptr(RankSet) world = labels_to_world(session->labels, ranks);
+    Inbox inbox = {session->labels, &answer};
+    guint64 id = tree_root_ask(session->tree, world, owned, 0, take_answer, &inbox);
     while (!answer && session->interrupts == interrupts)
         session_wait(0);
     if (answer)
@@ -162,8 +170,9 @@ static void ignore_answer(G_GNUC_UNUSED GVariant *answer, G_GNUC_UNUSED const Ra
 void session_tell(Session *session, const RankSet *ranks, GVariant *request)
 {
     g_autoptr(GVariant) owned = g_variant_ref_sink(request);
-    if (session->tree && !rank_set_is_empty(ranks))
-        tree_root_ask(session->tree, ranks, owned, 0, ignore_answer, NULL);
+    g_autoptr(RankSet) world = labels_to_world(session->labels, ranks);
+    if (session->tree && !rank_set_is_empty(world))
+        tree_root_ask(session->tree, world, owned, 0, ignore_answer, NULL);
 }
 
 void session_pause_ranks(Session *session, const RankSet *ranks)

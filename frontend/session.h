@@ -13,17 +13,18 @@
 typedef struct Session Session;
 
 typedef struct {
-    char **argv;           /* the launcher line; NULL to attach */
-    pid_t attach_pid;      /* 0: the user's only job */
-    int input_fd;          /* a launched job's standard input; -1 for /dev/null */
-    gboolean from_start;   /* --from-start */
-    gboolean no_recorder;  /* --no-recorder */
-    gboolean raw_output;   /* the job's output goes to ours as it is, and not into events */
-    gboolean gdb_per_rank; /* --gdb-per-rank */
-    guint gdbs;            /* --gdbs: how many gdbs a node spreads its ranks over; 0: its cores */
-    guint fanout;          /* --fanout: children of a tree node; 0: the default */
-    const char *mpi;       /* --mpi, or NULL */
-    const char *gdb;       /* --gdb, or NULL */
+    char **argv;             /* the launcher line; NULL to attach */
+    pid_t attach_pid;        /* 0: the user's only job */
+    const char *attach_pids; /* --pids, or NULL */
+    int input_fd;            /* a launched job's standard input; -1 for /dev/null */
+    gboolean from_start;     /* --from-start */
+    gboolean no_recorder;    /* --no-recorder */
+    gboolean raw_output;     /* the job's output goes to ours as it is, and not into events */
+    gboolean gdb_per_rank;   /* --gdb-per-rank */
+    guint gdbs;              /* --gdbs: how many gdbs a node spreads its ranks over; 0: its cores */
+    guint fanout;            /* --fanout: children of a tree node; 0: the default */
+    const char *mpi;         /* --mpi, or NULL */
+    const char *gdb;         /* --gdb, or NULL */
 } SessionOptions;
 
 /* An event is a JSON object whose "event" is stopped, output, exited, lost or notice. It is

@@ -3,6 +3,7 @@
 
 #include "frontend/model/breakpoint_list.h"
 #include "frontend/model/groups.h"
+#include "frontend/model/labels.h"
 #include "frontend/session.h"
 #include "mpir/job.h"
 #include "tree/root.h"
@@ -16,6 +17,7 @@ struct Session {
     TreeRoot *tree;
     Job *job;
     Roster *roster;
+    Labels *labels; /* NULL until `relabel` */
     const char *found_by;
     GError *start_error;
     gboolean launcher_has_ended;

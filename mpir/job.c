@@ -5,6 +5,7 @@
 #include "mpir/job_output.h"
 #include "mpir/keeper.h"
 #include "mpir/launch_plan.h"
+#include "mpir/listed_job.h"
 #include "mpir/mpir_starter.h"
 #include "mpir/rank_catcher.h"
 #include "mpir/running_job.h"
@@ -192,11 +193,12 @@ Job *job_launch(const JobLaunch *launch, const char *ticket, const JobObserver *
     return job;
 }
 
-Job *job_attach(pid_t pid, const char *ticket, const JobObserver *observer, gpointer data,
-                GError **error)
+Job *job_attach(pid_t pid, const char *pids, const char *ticket, const JobObserver *observer,
+                gpointer data, GError **error)
 {
-    gboolean by_mpir;
-    g_autoptr(GArray) ranks = running_job_find(pid, &by_mpir, error);
+    gboolean by_mpir = FALSE;
+    g_autoptr(GArray) ranks =
+        pids ? listed_job_read(pids, error) : running_job_find(pid, &by_mpir, error);
     if (!ranks)
         return NULL;
 

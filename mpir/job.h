@@ -37,9 +37,10 @@ typedef struct {
 Job *job_launch(const JobLaunch *launch, const char *ticket, const JobObserver *observer,
                 gpointer data, GError **error);
 /* `pid` is the launcher or a rank. With 0, takes the user's only job, or fails with a message that
- * lists the candidates. Neither stops nor changes the job. */
-Job *job_attach(pid_t pid, const char *ticket, const JobObserver *observer, gpointer data,
-                GError **error);
+ * lists the candidates. `pids`, unless NULL, lists the ranks instead (mpir/listed_job.h). Neither
+ * stops nor changes the job. */
+Job *job_attach(pid_t pid, const char *pids, const char *ticket, const JobObserver *observer,
+                gpointer data, GError **error);
 /* Reaps the agents that were started here. Call it once the tree is closed. */
 void job_free(Job *job);
 

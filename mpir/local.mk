@@ -6,6 +6,7 @@ librankdbg_a_SOURCES += \
 	mpir/job_output.c mpir/job_output.h \
 	mpir/keeper.c mpir/keeper.h \
 	mpir/launch_plan.c mpir/launch_plan.h \
+	mpir/listed_job.c mpir/listed_job.h \
 	mpir/mpir_starter.c mpir/mpir_starter.h \
 	mpir/output_parser.c mpir/output_parser.h \
 	mpir/private_files.c mpir/private_files.h \

@@ -6,6 +6,7 @@ librankdbg_a_SOURCES += \
 	msgq/observer.c msgq/observer.h \
 	msgq/picture.c msgq/picture.h \
 	msgq/reader.c msgq/reader.h \
+	msgq/renumber.c msgq/renumber.h \
 	msgq/unread.c msgq/unread.h \
 	msgq/verdict.c msgq/verdict.h \
 	msgq/wait_graph.c msgq/wait_graph.h \

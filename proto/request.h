@@ -43,6 +43,8 @@ typedef enum {
     REQUEST_RAW_READ,
     /* The same for any command, which may run the ranks: they report as after REQUEST_RESUME. */
     REQUEST_RAW,
+    /* (au): what $rank is to be, by world rank. No values. */
+    REQUEST_RELABEL,
     /* (s): a location. FRAME_TYPE. */
     REQUEST_LOCATE,
     /* (s): the start of a gdb command. "s", once for each completion. */

@@ -5,6 +5,7 @@ TEST_LOG_COMPILER = $(SHELL) -c 'exec "$$0" --tap --keep-going'
 
 include tests/harness/local.mk
 include tests/tree/local.mk
+include tests/finding/local.mk
 include tests/msgq/local.mk
 include tests/cli/local.mk
 include tests/tui/local.mk

@@ -34,7 +34,7 @@ char *expression_bind(const char *text, const Rank *rank, GError **error)
         }
 
         if (g_strcmp0(name, "rank") == 0) {
-            g_string_append_printf(bound, "%u", rank->number);
+            g_string_append_printf(bound, "%u", rank->label);
         } else if (g_strcmp0(name, "size") == 0) {
             g_string_append_printf(bound, "%u", rank->job_size);
         } else if (name && !inferior_is_alone(rank->inferior) &&

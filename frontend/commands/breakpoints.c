@@ -46,6 +46,18 @@ static gboolean place(Session *session, Breakpoint *breakpoint, const RankSet *r
     return placed;
 }
 
+static void place_again(Session *session, Breakpoint *breakpoint)
+{
+    guint number = breakpoint->number;
+    g_autoptr(RankSet) disabled = rank_set_copy(breakpoint->disabled);
+    json_auto_t *ignored = json_object();
+    g_autoptr(GError) error = NULL;
+    if (place(session, breakpoint, breakpoint->ranks, ignored, &error))
+        session_tell(session, disabled, change_request(number, BREAK_DISABLE));
+    else
+        session_notify(session, "Breakpoint %u is deleted: %s", number, error->message);
+}
+
 void breakpoints_place_again(Session *session)
 {
     for (guint number = 1; number <= session->breakpoints->last_number; number++) {
@@ -53,13 +65,19 @@ void breakpoints_place_again(Session *session)
         if (!breakpoint)
             continue;
         breakpoint->hits = 0;
-        g_autoptr(RankSet) disabled = rank_set_copy(breakpoint->disabled);
-        json_auto_t *ignored = json_object();
-        g_autoptr(GError) error = NULL;
-        if (place(session, breakpoint, breakpoint->ranks, ignored, &error))
-            session_tell(session, disabled, change_request(number, BREAK_DISABLE));
-        else
-            session_notify(session, "Breakpoint %u is deleted: %s", number, error->message);
+        place_again(session, breakpoint);
+    }
+}
+
+void breakpoints_rebind(Session *session, const char *variable)
+{
+    for (guint number = 1; number <= session->breakpoints->last_number; number++) {
+        Breakpoint *breakpoint = breakpoint_list_find(session->breakpoints, number);
+        if (!breakpoint ||
+            !(strstr(breakpoint->condition, variable) || strstr(breakpoint->location, variable)))
+            continue;
+        session_tell(session, breakpoint->ranks, change_request(number, BREAK_DELETE));
+        place_again(session, breakpoint);
     }
 }
 

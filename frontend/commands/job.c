@@ -2,17 +2,10 @@
 #include "common/error.h"
 #include "frontend/commands/breakpoints.h"
 #include "frontend/commands/commands.h"
+#include "frontend/finding/relabel.h"
 #include "frontend/session_state.h"
 
 #include <unistd.h>
-
-static gboolean check_whole_job(const Invocation *call, GError **error)
-{
-    if (!call->has_own_set || rank_set_count(call->ranks) == session_size(call->session))
-        return TRUE;
-    return error_set(error, "%s acts on the whole job. Leave out the rank set.",
-                     call->command->name);
-}
 
 static gboolean run_restart(const Invocation *call, GError **error)
 {
@@ -20,9 +13,10 @@ static gboolean run_restart(const Invocation *call, GError **error)
     if (!session->options->argv)
         return error_set(error, "rankdbg did not start this job, so it cannot start it again. Put "
                                 "rankdbg before the job's mpiexec line.");
-    if (!check_whole_job(call, error))
+    if (!command_check_whole_job(call, error))
         return FALSE;
     session_kill_job(session);
+    relabel_undo(session);
     if (session->options->input_fd >= 0)
         lseek(session->options->input_fd, 0, SEEK_SET);
     if (!session_start(session, error)) {
@@ -41,7 +35,7 @@ const Command command_restart = {
 
 static gboolean run_detach(const Invocation *call, GError **error)
 {
-    if (!check_whole_job(call, error) || !session_check_job(call->session, error))
+    if (!command_check_whole_job(call, error) || !session_check_job(call->session, error))
         return FALSE;
     session_detach(call->session);
     return TRUE;
@@ -63,7 +57,7 @@ const Command command_detach = {
 
 static gboolean run_kill(const Invocation *call, GError **error)
 {
-    if (!check_whole_job(call, error) || !session_check_job(call->session, error))
+    if (!command_check_whole_job(call, error) || !session_check_job(call->session, error))
         return FALSE;
     session_kill_job(call->session);
     return TRUE;

@@ -137,3 +137,13 @@ json_t *roster_positions(const Roster *roster, const RankSet *ranks)
     }
     return list;
 }
+
+void roster_renumber(Roster *roster, const guint32 *numbers)
+{
+    rank_set_renumber(roster->joined, numbers, roster->size);
+    rank_set_renumber(roster->failed, numbers, roster->size);
+    for (RankState state = 0; state < RANK_STATE_COUNT; state++)
+        rank_set_renumber(roster->in_state[state], numbers, roster->size);
+    for (guint i = 0; i < roster->positions->len; i++)
+        rank_set_renumber(((Position *)roster->positions->pdata[i])->ranks, numbers, roster->size);
+}

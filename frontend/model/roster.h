@@ -37,3 +37,6 @@ void roster_place(Roster *roster, const RankSet *ranks, json_t *position);
 /* The positions of the stopped ones among `ranks`, each with its "ranks" and the "program" of the
  * first, largest first. */
 json_t *roster_positions(const Roster *roster, const RankSet *ranks);
+
+/* Rank r becomes numbers[r]. */
+void roster_renumber(Roster *roster, const guint32 *numbers);

@@ -1,0 +1,6 @@
+finding_tests = \
+	tests/finding/relabel.test
+check_PROGRAMS += $(finding_tests)
+TESTS += $(finding_tests)
+tests_finding_relabel_test_SOURCES = tests/finding/relabel.c tests/launch/jobs.c tests/launch/jobs.h
+tests_finding_relabel_test_LDADD = $(harness_libs)

@@ -20,6 +20,7 @@ PKG_CHECK_MODULES([EDIT], [libedit])
 PKG_CHECK_MODULES([CURSES], [ncursesw])
 
 m4_include([probe/mpi.m4])
+m4_include([msgq/library/library.m4])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
@@ -29,4 +30,5 @@ AC_MSG_NOTICE([
   rankdbg $VERSION
   prefix:      $prefix
   probes for:  ${probe_summary:-no MPI found; only --no-recorder and attach will work}
+  MPI debug library: $library_summary
 ])

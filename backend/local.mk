@@ -8,7 +8,9 @@ librankdbg_a_SOURCES += \
 	backend/inspect/relabel.c \
 	backend/inspect/stacks.c \
 	backend/inspect/symbols.c \
+	backend/messages/library.c \
 	backend/messages/recordings.c \
+	backend/messages/samples.c \
 	backend/run/breakpoints.c backend/run/breakpoints.h \
 	backend/run/goal.c backend/run/goal.h \
 	backend/run/intrusion.c backend/run/intrusion.h \

@@ -34,6 +34,7 @@ typedef struct {
     gboolean is_in_call;       /* it runs a function for an expression, and ignores breakpoints */
     struct Observer *observer; /* of its recording, once that has been found */
     GHashTable *site_lines;    /* the recording's sites that gdb has looked up -> (ssu) */
+    guint sampled_state;       /* a digest of its frames at the last REQUEST_SAMPLE */
 } Rank;
 
 Rank *rank_new(guint32 number, guint32 job_size, pid_t pid);

@@ -63,7 +63,8 @@ static void run_commands(Debugger *debugger, const GPtrArray *script, GError **e
     View *view = debugger->view;
     Session *session = debugger->session;
     for (guint i = 0; i < script->len && !session_has_quit(session); i++) {
-        view->show_command(view, session, script->pdata[i]);
+        if (view->show_command)
+            view->show_command(view, session, script->pdata[i]);
         execute(debugger, script->pdata[i]);
     }
     while (!debugger->options->batch && !session_has_quit(session)) {
@@ -97,18 +98,25 @@ static int exit_status(const Debugger *debugger, GError **error)
     return debugger->options->batch && debugger->command_failed ? EXIT_COMMAND_FAILED : 0;
 }
 
-int debug_job(const Options *options, GError **error)
+int debug_job_in(View *view, const Options *options, GError **error)
 {
     g_autoptr(GPtrArray) script = script_load(options->script, error);
     if (!script)
         return EXIT_OWN_FAILURE;
 
-    Debugger debugger = {.options = options, .view = choose_view(options)};
+    Debugger debugger = {.options = options, .view = view};
     debugger.session = session_new(&options->session, on_event, &debugger);
     signals_watch(on_signal, &debugger);
     run_session(&debugger, script, error);
     session_free(debugger.session);
-    debugger.view->free(debugger.view);
     /* The sources stay, but the main context never runs again: a late signal is simply ignored. */
     return exit_status(&debugger, error);
+}
+
+int debug_job(const Options *options, GError **error)
+{
+    View *view = choose_view(options);
+    int status = debug_job_in(view, options, error);
+    view->free(view);
+    return status;
 }

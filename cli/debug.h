@@ -2,6 +2,9 @@
 #pragma once
 
 #include "cli/options.h"
+#include "frontend/view.h"
 
 /* Returns the exit status, unless it sets `error`. */
 int debug_job(const Options *options, GError **error);
+/* The same in a view of the caller's own, which it does not free. */
+int debug_job_in(View *view, const Options *options, GError **error);

@@ -4,6 +4,7 @@
 #include "frontend/command.h"
 #include "frontend/event.h"
 #include "frontend/history.h"
+#include "frontend/messages/holdups.h"
 
 #include <glib-unix.h>
 #include <histedit.h>
@@ -79,7 +80,7 @@ static gboolean wait_for_input(LineView *self)
     self->input_ready = FALSE;
     while (!self->input_ready && !self->interrupted && !session_has_quit(self->session)) {
         restore_prompt(self);
-        g_main_context_iteration(NULL, TRUE);
+        holdups_watch(self->session);
     }
     restore_prompt(self);
     g_source_remove(watch);

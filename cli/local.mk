@@ -14,7 +14,8 @@ librankdbg_a_SOURCES += \
 	cli/script.c cli/script.h \
 	cli/signals.c cli/signals.h \
 	cli/stream_view.c cli/stream_view.h \
-	cli/subcommand.h
+	cli/subcommand.h \
+	cli/why.c
 
 # Shared by line mode and the screen.
 librankdbg_a_SOURCES += \

@@ -12,6 +12,7 @@
 static const Subcommand *const subcommands[] = {
     &subcommand_run,
     &subcommand_attach,
+    &subcommand_why,
     &subcommand_check,
 };
 

@@ -10,6 +10,7 @@
 typedef enum {
     VALUE_NONE,
     VALUE_TEXT,
+    VALUE_FILE, /* one that exists */
     VALUE_COUNT,
     VALUE_COMMAND,
     VALUE_COMMAND_FILE,
@@ -64,6 +65,8 @@ static const Option option_table[] = {
      "spread a node's ranks over N gdbs (default: its cores)"},
     {"--fanout", "N", OPTIONS_DEBUGGERS, VALUE_COUNT, FIELD(session.fanout),
      "give each agent in the tree at most N children"},
+    {"--queue-library", "PATH", OPTIONS_DEBUGGERS, VALUE_FILE, FIELD(session.queue_library),
+     "the MPI's message-queue debug library, if it has moved"},
 
     {"--json", NULL, OPTIONS_GENERAL, VALUE_NONE, FIELD(json),
      "write one JSON object a line, and nothing else"},
@@ -95,6 +98,11 @@ static gboolean store(Options *options, const Option *option, const char *value,
         *(gboolean *)field = TRUE;
         break;
     case VALUE_TEXT:
+        *(const char **)field = value;
+        break;
+    case VALUE_FILE:
+        if (!g_file_test(value, G_FILE_TEST_IS_REGULAR))
+            return error_set(error, "%s needs a file, and '%s' is none", option->spelling, value);
         *(const char **)field = value;
         break;
     case VALUE_COUNT:
@@ -176,9 +184,33 @@ gboolean options_choose_job(Options *options, GError **error)
     return TRUE;
 }
 
+gboolean options_choose_running_job(Options *options, GError **error)
+{
+    char **operands = options->operands;
+    SessionOptions *session = &options->session;
+    /* In --pids $(pidof app), all but the first are operands. */
+    if (session->attach_pids) {
+        g_autofree char *more = g_strjoinv(",", operands);
+        session->attach_pids = options->pids = g_strjoin(",", session->attach_pids, more, NULL);
+        return TRUE;
+    }
+    if (!operands[0])
+        return TRUE;
+    if (operands[1])
+        return error_set(error, "this takes one process id: the launcher's, or any rank's");
+
+    guint64 number;
+    if (!g_ascii_string_to_unsigned(operands[0], 10, 1, G_MAXINT, &number, NULL))
+        return error_set(error, "'%s' is not a process id; give the launcher's, or any rank's",
+                         operands[0]);
+    session->attach_pid = (pid_t)number;
+    return TRUE;
+}
+
 void options_clear(Options *options)
 {
     g_clear_pointer(&options->script, g_array_unref);
+    g_free(options->pids);
 }
 
 void options_print_help(void)
@@ -190,7 +222,7 @@ void options_print_help(void)
             if (option->group != group_titles[group].group || !option->summary)
                 continue;
             g_autofree char *usage = g_strjoin(" ", option->spelling, option->value_name, NULL);
-            printf("  %-19s%s\n", usage, option->summary);
+            printf("  %-22s%s\n", usage, option->summary);
         }
     }
 }

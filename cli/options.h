@@ -23,6 +23,7 @@ typedef struct {
     SessionOptions session;
     char **operands;
     GArray *script; /* of ScriptSource, in the order given */
+    char *pids;     /* its own: --pids, joined to the operands */
     const char *input;
     const char *timeout;
     const char *report_path;
@@ -41,6 +42,8 @@ gboolean options_parse(Options *options, OptionGroups accepted, int argc, char *
                        GError **error);
 /* Makes the operands the job to launch, and opens its --input. */
 gboolean options_choose_job(Options *options, GError **error);
+/* Makes the operands the running job to attach to. */
+gboolean options_choose_running_job(Options *options, GError **error);
 void options_clear(Options *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 

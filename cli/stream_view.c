@@ -3,6 +3,7 @@
 #include "cli/output.h"
 #include "cli/script.h"
 #include "frontend/event.h"
+#include "frontend/messages/holdups.h"
 
 #include <glib-unix.h>
 #include <unistd.h>
@@ -35,7 +36,7 @@ static void wait_for_command(StreamView *self, Session *session)
 {
     guint watch = g_unix_fd_add(STDIN_FILENO, G_IO_IN | G_IO_HUP | G_IO_ERR, on_input, self);
     while (self->input.commands->len == 0 && !self->input_ended && !session_has_quit(session))
-        g_main_context_iteration(NULL, TRUE);
+        holdups_watch(session);
     g_source_remove(watch);
 }
 

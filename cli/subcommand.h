@@ -26,3 +26,4 @@ typedef struct {
 extern const Subcommand subcommand_run;
 extern const Subcommand subcommand_attach;
 extern const Subcommand subcommand_check;
+extern const Subcommand subcommand_why;

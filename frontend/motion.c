@@ -29,6 +29,7 @@ Answer *motion_begin(const Invocation *call, GVariant *request, GError **error)
     }
 
     session->is_failing = session->has_news_but_steps = FALSE;
+    session->needs_deadlock_watch = TRUE;
     rank_set_free(roster_move(session->roster, stopped, RANK_RUNNING));
     g_autoptr(Answer) answer = session_ask(session, stopped, owned, error);
     if (!answer || !result_add_gaps(call->result, answer, live, error))

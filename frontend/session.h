@@ -25,6 +25,7 @@ typedef struct {
     guint fanout;            /* --fanout: children of a tree node; 0: the default */
     const char *mpi;         /* --mpi, or NULL */
     const char *gdb;         /* --gdb, or NULL */
+    const char *queue_library; /* --queue-library, or NULL */
 } SessionOptions;
 
 /* An event is a JSON object whose "event" is stopped, output, exited, lost or notice. It is

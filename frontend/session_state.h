@@ -30,6 +30,9 @@ struct Session {
     guint news_timer;
     gboolean has_news_but_steps; /* since ranks were last set going */
 
+    gboolean needs_deadlock_watch; /* ranks were set going, and none has been announced since */
+    gint64 deadlock_watch_due_ms;
+
     Groups *groups;
     BreakpointList *breakpoints;
     RankSet *focus;

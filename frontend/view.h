@@ -20,7 +20,7 @@ struct View {
     /* Optional. Ctrl-C: forget what has been typed. */
     void (*interrupt)(View *view);
 
-    /* A command that was not typed is about to run. */
+    /* Optional. A command that was not typed is about to run. */
     void (*show_command)(View *view, Session *session, const char *line);
     void (*show_result)(View *view, json_t *result);
     void (*show_event)(View *view, json_t *event);

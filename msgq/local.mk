@@ -12,3 +12,5 @@ librankdbg_a_SOURCES += \
 	msgq/wait_graph.c msgq/wait_graph.h \
 	msgq/waits.c msgq/waits.h
 EXTRA_DIST += doc/messages.md
+
+include msgq/library/local.mk

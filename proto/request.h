@@ -54,6 +54,10 @@ typedef enum {
     REQUEST_PICTURES,
     /* (u): how many calls at most. A pair of CALL_LOG_TYPE (msgq/reader.h) and LINES_TYPE. */
     REQUEST_CALLS,
+    /* (): SAMPLE_TYPE. */
+    REQUEST_SAMPLE,
+    /* (ay): the path of the MPI's debug library, or "". PENDING_TYPE of msgq/library/pending.h. */
+    REQUEST_PENDING,
     REQUEST_COUNT,
 } RequestVerb;
 
@@ -109,6 +113,9 @@ typedef enum {
 /* The thread's number, whether it is selected, whether it is MPI's own, and its frames up to the
  * innermost of the user's. */
 #define THREAD_TYPE "(ubb" FRAMES_TYPE ")"
+/* Whether the rank has stayed in one MPI call since the previous sample, and the frames of a thread
+ * that is in one, if any is. */
+#define SAMPLE_TYPE "(b" FRAMES_TYPE ")"
 /* The frame's number, and the frame. */
 #define SELECTED_TYPE "(u" FRAME_TYPE ")"
 /* The value's text, abridged if it is long, and then a digest of all of it, or "". */

@@ -2,6 +2,7 @@
 
 #include "frontend/command.h"
 #include "frontend/event.h"
+#include "frontend/messages/holdups.h"
 #include "tui/display.h"
 #include "tui/terminal.h"
 
@@ -222,7 +223,7 @@ static char *read_line(View *view, Session *session, G_GNUC_UNUSED GError **erro
         if (self->wants_completion)
             complete(self);
         else
-            g_main_context_iteration(NULL, TRUE);
+            holdups_watch(session);
     }
     if (session_has_quit(session))
         return NULL;

@@ -7,11 +7,6 @@
 
 #include <stdlib.h>
 
-/* A Waitall may have thousands of operations, and a few show what is wrong. */
-enum {
-    OPERATIONS_SHOWN = 8
-};
-
 char *explanation_name_ranks(const RankSet *ranks)
 {
     guint32 first = rank_set_next(ranks, 0);
@@ -81,14 +76,15 @@ void explanation_add_waits(const Survey *survey, guint32 rank, json_t *waits)
 }
 
 /* Ranks with equal waits share an element. */
-static void append_waits(const Survey *survey, const RankSet *ranks, gboolean culprit, json_t *all)
+static void append_waits(json_t *all, const RankSet *ranks, gboolean culprit, WaitsFunc add_waits,
+                         gconstpointer source)
 {
     g_autoptr(GHashTable) sets = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
     g_autoptr(GPtrArray) order = g_ptr_array_new_with_free_func((GDestroyNotify)rank_set_free);
     size_t first = json_array_size(all);
     RANK_SET_FOREACH(rank, ranks) {
         json_t *own = json_array();
-        explanation_add_waits(survey, rank, own);
+        add_waits(source, rank, own);
         size_t index;
         json_t *wait;
         json_array_foreach(own, index, wait) {
@@ -110,8 +106,18 @@ static void append_waits(const Survey *survey, const RankSet *ranks, gboolean cu
     }
 }
 
-static void append_clause(GString *summary, const RankSet *ranks, const char *of_one,
-                          const char *of_several)
+void explanation_set_waits(json_t *result, const RankSet *culprits, const RankSet *waiting,
+                           WaitsFunc add_waits, gconstpointer source)
+{
+    g_autoptr(RankSet) first = rank_set_intersection(waiting, culprits);
+    g_autoptr(RankSet) others = rank_set_difference(waiting, culprits);
+    json_t *waits = result_add_list(result, "waits");
+    append_waits(waits, first, TRUE, add_waits, source);
+    append_waits(waits, others, FALSE, add_waits, source);
+}
+
+void explanation_add_clause(GString *summary, const RankSet *ranks, const char *of_one,
+                            const char *of_several)
 {
     if (rank_set_is_empty(ranks))
         return;
@@ -125,7 +131,7 @@ static void append_absent(GString *summary, RankSet *rest, const RankSet *kind, 
                           const char *of_several)
 {
     g_autoptr(RankSet) ranks = rank_set_intersection(rest, kind);
-    append_clause(summary, ranks, of_one, of_several);
+    explanation_add_clause(summary, ranks, of_one, of_several);
     rank_set_subtract(rest, kind);
 }
 
@@ -141,9 +147,10 @@ static RankSet *ranks_in_wait(const Survey *survey, WaitKind wait)
 
 static void summarise(const Survey *survey, const Waits *waits, GString *summary)
 {
-    append_clause(summary, waits->cycle, "waits for itself", "wait for each other");
-    append_clause(summary, waits->minority, "makes a collective call that differs from the others'",
-                  "make collective calls that differ");
+    explanation_add_clause(summary, waits->cycle, "waits for itself", "wait for each other");
+    explanation_add_clause(summary, waits->minority,
+                           "makes a collective call that differs from the others'",
+                           "make collective calls that differ");
     g_autoptr(RankSet) rest = rank_set_copy(waits->absent);
     g_autoptr(RankSet) finalized = survey_ranks_with(survey, RECORDING_FINALIZED);
     g_autoptr(RankSet) unmodelled = ranks_in_wait(survey, WAIT_UNKNOWN);
@@ -154,8 +161,8 @@ static void summarise(const Survey *survey, const Waits *waits, GString *summary
     append_absent(summary, rest, survey->stopped, "is stopped, and is waited for",
                   "are stopped, and are waited for");
     append_absent(summary, rest, unmodelled, "is waited for", "are waited for");
-    append_clause(summary, rest, "is busy outside MPI, and is waited for",
-                  "are busy outside MPI, and are waited for");
+    explanation_add_clause(summary, rest, "is busy outside MPI, and is waited for",
+                           "are busy outside MPI, and are waited for");
 }
 
 static void note_why_unproved(const Survey *survey, const RankSet *waiting, json_t *result)
@@ -218,6 +225,26 @@ static const char *judge(const Survey *survey, RankSet *culprits, GString *summa
     return "stalled";
 }
 
+const char *explanation_judge_end(const RankSet *crashed, const RankSet *ended, guint32 size,
+                                  GString *summary)
+{
+    explanation_add_clause(summary, crashed, "has failed", "have failed");
+    if (!rank_set_is_empty(crashed))
+        return "crashed";
+    if (rank_set_count(ended) < size)
+        return NULL;
+    g_string_assign(summary, "every rank has exited");
+    return "finished";
+}
+
+void explanation_conclude(json_t *result, const char *verdict, const GString *summary,
+                          const RankSet *culprits)
+{
+    json_object_set_new(result, "verdict", json_string(verdict));
+    json_object_set_new(result, "summary", json_string(summary->str));
+    json_object_set_new(result, "culprits", result_ranks(culprits));
+}
+
 void explanation_fill(const Survey *survey, const RankSet *crashed, json_t *result)
 {
     survey_describe(survey, result);
@@ -225,27 +252,15 @@ void explanation_fill(const Survey *survey, const RankSet *crashed, json_t *resu
     json_object_set_new(result, "findings", json_array());
     g_autoptr(RankSet) culprits = rank_set_copy(crashed);
     g_autoptr(GString) summary = g_string_new(NULL);
-    const char *verdict = "crashed";
-    if (!rank_set_is_empty(crashed)) {
-        append_clause(summary, crashed, "has failed", "have failed");
-    } else if (rank_set_count(survey->ended) == survey->size) {
-        verdict = "finished";
-        g_string_assign(summary, "every rank has exited");
-    } else {
+    const char *verdict = explanation_judge_end(crashed, survey->ended, survey->size, summary);
+    if (!verdict)
         verdict = judge(survey, culprits, summary, result);
-    }
-    json_object_set_new(result, "verdict", json_string(verdict));
-    json_object_set_new(result, "summary", json_string(summary->str));
-    json_object_set_new(result, "culprits", result_ranks(culprits));
+    explanation_conclude(result, verdict, summary, culprits);
 
-    json_t *waits = json_array();
-    g_autoptr(RankSet) others = survey_ranks_with(survey, PICTURE_STEADY);
-    rank_set_subtract(others, culprits);
-    rank_set_subtract(others, survey->ended);
-    rank_set_subtract(culprits, survey->ended);
-    append_waits(survey, culprits, TRUE, waits);
-    append_waits(survey, others, FALSE, waits);
-    json_object_set_new(result, "waits", waits);
+    g_autoptr(RankSet) waiting = survey_ranks_with(survey, PICTURE_STEADY);
+    rank_set_unite(waiting, culprits);
+    rank_set_subtract(waiting, survey->ended);
+    explanation_set_waits(result, culprits, waiting, (WaitsFunc)explanation_add_waits, survey);
 }
 
 static void fold_wait(Folding *folding, json_t *wait, const char *verb, gint64 size)
@@ -257,6 +272,8 @@ static void fold_wait(Folding *folding, json_t *wait, const char *verb, gint64 s
     json_t *origin = json_object_get(wait, "begun_by");
     if (origin)
         g_string_append_printf(before, " for %s", result_text(origin, "call"));
+    if (json_object_get(wait, "unsure"))
+        g_string_append_printf(before, ", with a pending %s", result_text(wait, "operation"));
     if (json_object_get(wait, "peer"))
         g_string_append_printf(before, " %s ",
                                operation_preposition(result_text(wait, "operation")));
@@ -286,6 +303,17 @@ static void render_waits(json_t *result, gboolean culprits, GString *text)
     folding_render(folding, culprits ? "  " : "", text);
 }
 
+static void render_positions(json_t *result, GString *text)
+{
+    size_t index;
+    json_t *position;
+    json_array_foreach(json_object_get(result, "positions"), index, position) {
+        g_string_append_printf(text, "  [%s] ", result_text(position, "ranks"));
+        render_frame(position, text);
+        g_string_append_c(text, '\n');
+    }
+}
+
 void explanation_render(json_t *result, GString *text)
 {
     const char *verdict = result_text(result, "verdict");
@@ -294,6 +322,7 @@ void explanation_render(json_t *result, GString *text)
     g_string_append_printf(text, "%c%s: %s.\n", g_ascii_toupper(*verdict), verdict + 1,
                            result_text(result, "summary"));
     render_waits(result, TRUE, text);
+    render_positions(result, text);
     size_t index;
     json_t *hint;
     json_array_foreach(json_object_get(result, "hints"), index, hint)

@@ -4,6 +4,11 @@
 #include "frontend/messages/survey.h"
 #include "msgq/waits.h"
 
+/* A Waitall may have thousands of operations, and a few show what is wrong. */
+enum {
+    OPERATIONS_SHOWN = 8
+};
+
 /* Sets "verdict", "culprits", "summary", "waits", "findings", "hints" and "notes". `crashed` are
  * the ranks that are held at a fatal signal or an abort. */
 void explanation_fill(const Survey *survey, const RankSet *crashed, json_t *result);
@@ -13,3 +18,19 @@ void explanation_render(json_t *result, GString *text);
 void explanation_add_waits(const Survey *survey, guint32 rank, json_t *waits);
 /* "rank 2", "ranks 2 and 3" or "ranks 0-5". The caller frees it. */
 char *explanation_name_ranks(const RankSet *ranks);
+
+/* The parts of explanation_fill that do not depend on the recorder. */
+
+/* Appends "rank 2 OF_ONE" or "ranks 0-5 OF_SEVERAL" to a summary, unless the set is empty. */
+void explanation_add_clause(GString *summary, const RankSet *ranks, const char *of_one,
+                            const char *of_several);
+/* The verdict on a job that has crashed or finished, else NULL. */
+const char *explanation_judge_end(const RankSet *crashed, const RankSet *ended, guint32 size,
+                                  GString *summary);
+void explanation_conclude(json_t *result, const char *verdict, const GString *summary,
+                          const RankSet *culprits);
+/* Does what explanation_add_waits does, from any source. */
+typedef void (*WaitsFunc)(gconstpointer source, guint32 rank, json_t *waits);
+/* Sets "waits" to those of the `waiting` ranks, with the culprits first. */
+void explanation_set_waits(json_t *result, const RankSet *culprits, const RankSet *waiting,
+                           WaitsFunc add_waits, gconstpointer source);

@@ -19,6 +19,15 @@ void field_set_line(json_t *object, SourceLine line)
     }
 }
 
+void field_set_position(json_t *object, GVariant *frames)
+{
+    json_auto_t *position = json_object();
+    result_set_position(position, frames);
+    field_set_line(object,
+                   (SourceLine){result_text(position, "function"), result_text(position, "file"),
+                                (guint32)result_number(position, "line")});
+}
+
 void field_set_comm(json_t *object, const RecordedContext *context)
 {
     g_autofree char *name = context_format(context);

@@ -10,6 +10,8 @@
 void field_set_number(json_t *object, const char *key, gint64 number);
 /* "function", "file" and "line", as far as they are known. */
 void field_set_line(json_t *object, SourceLine line);
+/* The same for the innermost of the user's own among FRAMES_TYPE `frames`. */
+void field_set_position(json_t *object, GVariant *frames);
 void field_set_comm(json_t *object, const RecordedContext *context);
 
 /* The reverse of field_set_number. */

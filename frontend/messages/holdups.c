@@ -6,6 +6,10 @@
 #include "frontend/session_state.h"
 #include "msgq/verdict.h"
 
+enum {
+    WATCH_INTERVAL_MS = 500
+};
+
 static void announce_deadlock(Session *session, json_t *result)
 {
     json_auto_t *why = json_object();
@@ -13,6 +17,7 @@ static void announce_deadlock(Session *session, json_t *result)
         !g_str_equal(result_text(why, "verdict"), "deadlock"))
         return;
     json_object_set(result, "deadlock", why);
+    session->needs_deadlock_watch = FALSE;
     g_autoptr(GString) text = g_string_new(NULL);
     explanation_render(why, text);
     session_notify(session, "%s", g_strchomp(text->str));
@@ -134,4 +139,32 @@ Holdup holdups_check(Session *session, const RankSet *running, json_t *result)
         return one_surely_moves(survey, running) ? HOLDUP_NONE : HOLDUP_UNKNOWN;
     describe_holdups(full, running, confirmed, result);
     return HOLDUP_FOUND;
+}
+
+static void look_for_deadlock(Session *session)
+{
+    g_autoptr(Survey) survey = survey_take(session, SURVEY_BRIEF, NULL);
+    if (!survey)
+        return;
+    /* Only ranks that were stopped before MPI_Init can yet gain a recorder. */
+    if (survey->distinct->len == 0 && !session->options->from_start)
+        session->needs_deadlock_watch = FALSE;
+    g_autoptr(Waits) proved = verdict_deadlocked(survey->matching, survey->ended);
+    json_auto_t *unused = json_object();
+    if (!rank_set_is_empty(proved->stuck))
+        announce_deadlock(session, unused);
+}
+
+void holdups_watch(Session *session)
+{
+    gint64 left_ms = session->deadlock_watch_due_ms - g_get_monotonic_time() / 1000;
+    if (!session->needs_deadlock_watch ||
+        rank_set_is_empty(session_ranks_in(session, RANK_RUNNING))) {
+        session_wait(0);
+    } else if (left_ms > 0) {
+        session_wait((guint)left_ms);
+    } else {
+        look_for_deadlock(session);
+        session->deadlock_watch_due_ms = g_get_monotonic_time() / 1000 + WATCH_INTERVAL_MS;
+    }
 }

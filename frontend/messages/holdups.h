@@ -14,3 +14,8 @@ typedef enum {
 /* A proved deadlock is announced as a notice, and put in `result` as "deadlock", if that is not
  * there yet. */
 Holdup holdups_check(Session *session, const RankSet *running, json_t *result);
+
+/* What a view calls again and again while it waits for the user: it runs the main context until
+ * something happens. While ranks run in the background, it now and then looks for a deadlock
+ * instead, and announces one once. */
+void holdups_watch(Session *session);

@@ -32,6 +32,8 @@ static void append_node(GString *text, gint64 rank)
 {
     if (rank == RECORDER_ANY)
         g_string_append(text, "any");
+    else if (rank == RECORDER_NONE)
+        g_string_append(text, "unknown");
     else
         g_string_append_printf(text, "%" G_GINT64_FORMAT, rank);
 }

@@ -3,6 +3,7 @@
 #include "frontend/commands/commands.h"
 #include "frontend/messages/fields.h"
 #include "frontend/messages/folding.h"
+#include "frontend/messages/pending.h"
 #include "frontend/messages/queue_export.h"
 #include "frontend/messages/survey.h"
 #include "msgq/unread.h"
@@ -171,23 +172,16 @@ static gboolean export(const char *path, char *(*format)(json_t *), json_t *mess
     return !path || g_file_set_contents(path, text, -1, error);
 }
 
-static gboolean run_queues(const Invocation *call, GError **error)
+static gboolean list_recorded(const Invocation *call, const Options *options, json_t *messages,
+                              GError **error)
 {
-    g_auto(Options) options = {0};
-    if (!parse_options(call->args, &options, error))
+    g_autoptr(Survey) survey = survey_take(call->session, SURVEY_FULL, error);
+    if (!survey || !check_comm(survey, options, error))
         return FALSE;
-    /* The first round is what the second is compared with. */
-    g_autoptr(Survey) earlier = survey_take(call->session, SURVEY_BRIEF, error);
-    g_autoptr(Survey) survey = earlier ? survey_take(call->session, SURVEY_FULL, error) : NULL;
-    if (!survey || !survey_require_recorder(survey->answer, "which messages are pending", error) ||
-        !check_comm(survey, &options, error))
-        return FALSE;
-
     g_autoptr(Waits) waits = verdict_stalled(survey->matching, survey->ended);
-    Listing listing = {survey, &options, waits, json_array()};
+    Listing listing = {survey, options, waits, messages};
     RANK_SET_FOREACH(rank, call->ranks)
         add_rank(&listing, rank);
-    json_object_set_new(call->result, "messages", listing.messages);
 
     survey_describe(survey, call->result);
     g_autoptr(RankSet) steady = survey_ranks_with(survey, PICTURE_STEADY);
@@ -196,19 +190,62 @@ static gboolean run_queues(const Invocation *call, GError **error)
     rank_set_subtract(moving, survey->unrecorded);
     notes_add(call->result, moving,
               "Making MPI calls meanwhile: interrupt gives an exact picture.");
-    return export(options.dot, queue_export_dot, listing.messages, error) &&
-           export(options.csv, queue_export_csv, listing.messages, error);
+    return TRUE;
 }
 
-static void fold_message(Folding *folding, json_t *message, gint64 count, gint64 job_size)
+static gboolean list_unrecorded(const Invocation *call, const Options *options, json_t *messages,
+                                GError **error)
+{
+    g_autoptr(Sample) earlier = sample_take(call->session, error);
+    g_autoptr(Sample) sample = earlier ? sample_take(call->session, error) : NULL;
+    g_autoptr(Pending) pending =
+        sample ? pending_read(call->session, sample, call->result, error) : NULL;
+    if (!pending)
+        return FALSE;
+    if ((options->comm || options->local) &&
+        g_str_equal(result_text(call->result, "source"), "stacks"))
+        return error_set(error, "Only stacks are known of this job, and they show no "
+                                "communicators. Plain queues says why.");
+    RANK_SET_FOREACH(rank, call->ranks) {
+        size_t index;
+        json_t *message;
+        json_array_foreach(json_array_get(pending->by_rank, rank), index, message) {
+            if (!options->comm ||
+                g_ascii_strcasecmp(result_text(message, "comm"), options->comm) == 0)
+                json_array_append(messages, message);
+        }
+    }
+    return TRUE;
+}
+
+static gboolean run_queues(const Invocation *call, GError **error)
+{
+    g_auto(Options) options = {0};
+    if (!parse_options(call->args, &options, error))
+        return FALSE;
+    /* This round is also what the next is compared with. */
+    g_autoptr(Survey) earlier = survey_take(call->session, SURVEY_BRIEF, error);
+    if (!earlier)
+        return FALSE;
+    json_t *messages = result_add_list(call->result, "messages");
+    json_object_set_new(call->result, "local", json_boolean(options.local));
+    return (earlier->distinct->len > 0 ? list_recorded(call, &options, messages, error)
+                                       : list_unrecorded(call, &options, messages, error)) &&
+           export(options.dot, queue_export_dot, messages, error) &&
+           export(options.csv, queue_export_csv, messages, error);
+}
+
+static void fold_message(Folding *folding, json_t *message, gint64 count, json_t *result)
 {
     const char *kind = result_text(message, "kind");
     gboolean sends = g_str_equal(kind, "send");
-    gboolean local = json_object_get(message, "comm_size") != NULL;
+    gboolean local =
+        json_is_true(json_object_get(result, "local")) && json_object_get(message, "comm_size");
     const char *ends[2][2] = {{"from", "to"}, {"local_from", "local_to"}};
     g_autofree char *before =
         g_strdup_printf("%s %s%s ", kind, operation_preposition(kind), local ? " local" : "");
-    g_autoptr(GString) after = g_string_new(NULL);
+    gint64 peer = field_number(message, ends[local][sends]);
+    g_autoptr(GString) after = g_string_new(peer == RECORDER_NONE ? "an unknown rank" : "");
     field_append_envelope(after, message);
     if (json_object_get(message, "bytes"))
         g_string_append_printf(after, ", %" G_GINT64_FORMAT " bytes",
@@ -218,10 +255,10 @@ static void fold_message(Folding *folding, json_t *message, gint64 count, gint64
     if (json_object_get(message, "matched"))
         g_string_append(after, " (may be matched)");
     g_autofree char *where = field_format_line(message);
-    folding_add(folding, (guint32)field_number(message, ends[0][!sends]),
-                (FoldedLine){before, after->str, where, field_number(message, ends[local][sends]),
-                             field_number(message, ends[local][!sends]),
-                             local ? field_number(message, "comm_size") : job_size});
+    folding_add(
+        folding, (guint32)field_number(message, ends[0][!sends]),
+        (FoldedLine){before, after->str, where, peer, field_number(message, ends[local][!sends]),
+                     local ? field_number(message, "comm_size") : field_number(result, "size")});
 }
 
 static void render_queues(json_t *result, GString *text)
@@ -237,14 +274,13 @@ static void render_queues(json_t *result, GString *text)
         count += field_number(message, "count");
         if (json_equal(message, json_array_get(messages, index + 1)))
             continue;
-        fold_message(folding, message, count, field_number(result, "size"));
+        fold_message(folding, message, count, result);
         count = 0;
     }
     folding_render(folding, "", text);
     if (json_array_size(messages) == 0)
-        g_string_append(text,
-                        "The recorder shows no pending sends, receives or messages. For waits "
-                        "in collectives and probes, use why.\n");
+        g_string_append(text, "No pending sends, receives or messages are seen. For waits in "
+                              "collectives and probes, use why.\n");
     notes_render(result, text);
 }
 

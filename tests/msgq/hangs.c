@@ -111,6 +111,13 @@ static void a_deadlock_announces_itself(Test *test)
     assert_json(debugger_ok(debugger, "why"), "verdict,culprits", "deadlock,1");
 }
 
+static void a_deadlock_announces_itself_at_the_prompt(Test *test)
+{
+    Debugger *debugger = launch_hang(test, "large_sends");
+    debugger_ok(debugger, "continue &");
+    debugger_await(debugger, "notice", "*Deadlock: ranks 0-3 wait for each other*");
+}
+
 static void waiting_for_a_stopped_rank_is_said(Test *test)
 {
     Debugger *debugger = launch_hang(test, "conditional_sum");
@@ -130,14 +137,6 @@ static void a_slow_correct_job_is_never_deadlocked(Test *test)
     assert_json(debugger_ok(debugger, "why"), "verdict", "finished");
     g_autofree char *notices = json_text_at(debugger_events(debugger, "notice"), "*");
     g_assert_false(g_pattern_match_simple("*Deadlock*", notices));
-}
-
-static void without_a_recorder_nothing_is_claimed(Test *test)
-{
-    Debugger *debugger =
-        debugger_launch(test, "--no-recorder", 2, test_program(test, "cycle.cc", ""));
-    debugger_fails(debugger, "Cannot tell what the ranks wait for: no recorder*", "why");
-    debugger_fails(debugger, "Cannot tell which messages are pending*", "queues");
 }
 
 static void check_binding(Test *test, const char *source, const char *flags)
@@ -179,7 +178,7 @@ int main(int argc, char **argv)
     TEST_ADD("/messages", a_deadlock_announces_itself, ON_BOTH);
     TEST_ADD("/messages", waiting_for_a_stopped_rank_is_said, ON_BOTH);
     TEST_ADD("/messages", a_slow_correct_job_is_never_deadlocked, ON_BOTH);
-    TEST_ADD("/messages", without_a_recorder_nothing_is_claimed, ON_OPENMPI);
+    TEST_ADD("/messages", a_deadlock_announces_itself_at_the_prompt, ON_BOTH);
     TEST_ADD("/messages", lines_are_the_users_in_every_binding, ON_BOTH);
     TEST_ADD("/messages", mpi4py_is_recorded, ON_OPENMPI);
     return g_test_run();

@@ -5,3 +5,7 @@ check_PROGRAMS += tests/msgq/hangs.test
 TESTS += tests/msgq/hangs.test
 tests_msgq_hangs_test_CPPFLAGS = $(AM_CPPFLAGS) -DPROGRAMS_DIR='"$(abs_top_srcdir)/tests/programs"'
 tests_msgq_hangs_test_LDADD = $(harness_libs)
+
+check_PROGRAMS += tests/msgq/unrecorded.test
+TESTS += tests/msgq/unrecorded.test
+tests_msgq_unrecorded_test_LDADD = $(harness_libs)

@@ -1,0 +1,75 @@
+/* `rankdbg why`: attach, explain the hang, let go. */
+#include "cli/debug.h"
+#include "cli/output.h"
+#include "cli/subcommand.h"
+#include "common/error.h"
+#include "frontend/event.h"
+#include "frontend/result.h"
+
+/* Shows the answer, and nothing of the attaching and resuming that lead to it. */
+typedef struct {
+    View view;
+    gboolean json;
+    json_t *answer;
+} AnswerView;
+
+static void show_event(View *view, json_t *event)
+{
+    const AnswerView *self = (AnswerView *)view;
+    const char *kind = result_text(event, "event");
+    gboolean is_crash = json_object_get(event, "stack") != NULL;
+    if (self->answer || !(is_crash || g_str_equal(kind, "notice") || g_str_equal(kind, "lost")))
+        return;
+    g_autofree char *text = event_render(event);
+    if (self->json)
+        output_json(event);
+    else
+        output_text(stderr, text);
+}
+
+static void show_result(View *view, json_t *result)
+{
+    AnswerView *self = (AnswerView *)view;
+    if (!g_str_equal(result_text(result, "command"), "why"))
+        return;
+    self->answer = json_incref(result);
+    if (self->json)
+        output_json(result);
+    else
+        output_result(result);
+}
+
+static int status_of(json_t *answer)
+{
+    const char *verdict = result_text(answer, "verdict");
+    if (g_str_equal(verdict, "deadlock"))
+        return EXIT_DEADLOCK;
+    if (g_str_equal(verdict, "crashed"))
+        return EXIT_CRASHED;
+    if (g_str_equal(verdict, "stalled"))
+        return EXIT_STALLED;
+    return *verdict ? 0 : EXIT_OWN_FAILURE;
+}
+
+static int why(Options *options, GError **error)
+{
+    /* Attaching stops the job, and only a job that runs can be seen to stand still. */
+    static const ScriptSource script[] = {{"continue &", FALSE}, {"why", FALSE}};
+    if (!options_choose_running_job(options, error))
+        return EXIT_OWN_FAILURE;
+    g_array_append_vals(options->script, script, G_N_ELEMENTS(script));
+    options->batch = TRUE;
+
+    AnswerView view = {{.show_result = show_result, .show_event = show_event}, options->json, NULL};
+    int status = debug_job_in(&view.view, options, error);
+    json_auto_t *answer = view.answer;
+    return status > EXIT_SIGNAL_BASE ? status : status_of(answer);
+}
+
+const Subcommand subcommand_why = {
+    .name = "why",
+    .operands = "[PID]",
+    .summary = "Say why your running job hangs, and leave it running",
+    .accepts = OPTIONS_ATTACH | OPTIONS_DEBUGGERS,
+    .run = why,
+};

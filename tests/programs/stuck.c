@@ -1,0 +1,109 @@
+/* For 4 ranks, which say when they are about to hang in the way that the argument names. */
+#include <mpi.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#define WORLD MPI_COMM_WORLD
+#define IGNORE MPI_STATUS_IGNORE
+
+static int rank;
+static int values[4];
+
+static void cycle(void)
+{
+    if (rank >= 2)
+        MPI_Recv(values, 3, MPI_INT, rank ^ 1, 7, WORLD, IGNORE); /* CYCLE */
+    MPI_Barrier(WORLD);
+}
+
+static void reading(void)
+{
+    if (rank == 0)
+        values[0] = getchar(); /* READING */
+    MPI_Barrier(WORLD);
+}
+
+static void synchronise(MPI_Comm comm)
+{
+    MPI_Barrier(comm);
+}
+
+static void wrapped(void)
+{
+    MPI_Comm other;
+    MPI_Comm_dup(WORLD, &other);
+    if (rank == 1)
+        synchronise(other); /* DETOUR */
+    synchronise(WORLD);
+}
+
+static void finalized(void)
+{
+    if (rank == 0)
+        MPI_Barrier(WORLD);
+}
+
+static void requests(void)
+{
+    MPI_Comm half;
+    MPI_Comm inter;
+    MPI_Request pending[5];
+    MPI_Status statuses[5];
+    MPI_Comm_split(WORLD, rank % 2, rank, &half);
+    MPI_Comm_set_name(half, "half");
+    MPI_Intercomm_create(half, 0, WORLD, 1 - rank % 2, 9, &inter);
+    MPI_Comm_set_name(inter, "inter");
+    MPI_Recv_init(values, 1, MPI_INT, 0, 1, WORLD, &pending[0]); /* never started */
+    MPI_Irecv(values, 1, MPI_INT, MPI_ANY_SOURCE, MPI_ANY_TAG, WORLD, &pending[1]);
+    MPI_Issend(values + 1, 2, MPI_INT, 1 - rank / 2, 5, half, &pending[2]);
+    MPI_Irecv(values + 3, 1, MPI_INT, 1, 6, inter, &pending[3]);
+    MPI_Isend(&rank, 1, MPI_INT, 0, 8, inter, &pending[4]); /* complete at once */
+    MPI_Waitall(5, pending, statuses);
+}
+
+static void *run_cycle(void *unused)
+{
+    cycle();
+    return unused;
+}
+
+static void threaded(void)
+{
+    pthread_t thread;
+    pthread_create(&thread, NULL, run_cycle, NULL);
+    pthread_join(thread, NULL);
+}
+
+/* No hang, though every look finds every rank on one line. */
+static void looping(void)
+{
+    for (long step = 0; step >= 0; step++)
+        MPI_Barrier(WORLD);
+}
+
+int main(int argc, char **argv)
+{
+    static const struct {
+        const char *name;
+        void (*run)(void);
+    } cases[] = {
+        {"cycle", cycle},         {"reading", reading},   {"wrapped", wrapped},
+        {"finalized", finalized}, {"requests", requests}, {"threaded", threaded},
+        {"looping", looping},
+    };
+    int level;
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_SERIALIZED, &level);
+    MPI_Comm_rank(WORLD, &rank);
+    MPI_Barrier(WORLD);
+    if (rank == 0)
+        puts("started");
+    fflush(stdout);
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        if (strcmp(cases[i].name, argv[1]) == 0)
+            cases[i].run();
+    }
+    MPI_Finalize();
+    return 0;
+}

@@ -10,6 +10,9 @@ static const OutlineFrame *frame_at(const Outline *outline, guint index)
 /* "PMPI_Recv", "pmpi_recv__" and "mpi_recv_f08ts_" all give "MPI_Recv"; other names give NULL. */
 static char *mpi_call_name(const char *function)
 {
+    /* Open MPI's MPI_Finalize jumps there, and leaves no frame of its own. */
+    if (g_str_equal(function, "ompi_mpi_finalize"))
+        return g_strdup("MPI_Finalize");
     if (g_str_has_prefix(function, "ompi_") && g_str_has_suffix(function, "_f"))
         function++;
     if (g_ascii_tolower(*function) == 'p')

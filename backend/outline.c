@@ -38,7 +38,8 @@ static gboolean is_system_header(const char *path)
 
 static FrameKind kind_of(const Frame *frame)
 {
-    if (frame->owner == LIBRARY_MPI || frame->owner == LIBRARY_PROBE)
+    if (frame->owner == LIBRARY_MPI || frame->owner == LIBRARY_PROBE ||
+        language_is_mpi_binding(frame->path))
         return FRAME_MPI;
     if (frame->owner == LIBRARY_RUNTIME || g_str_has_suffix(frame->function, "@plt") ||
         g_str_equal(frame->function, "_start"))
@@ -72,7 +73,8 @@ static int outermost_level(const Stack *stack)
 static int fold_call(const Stack *stack, int level, OutlineFrame *entry)
 {
     const Frame *first = stack_frame(stack, (guint)level);
-    gboolean is_static_mpi = entry->kind == FRAME_MPI && first->owner == LIBRARY_USER;
+    gboolean is_static_mpi = entry->kind == FRAME_MPI && first->owner == LIBRARY_USER &&
+                             !language_is_mpi_binding(first->path);
     for (; level >= 0; level--) {
         const Frame *frame = stack_frame(stack, (guint)level);
         if (kind_of(frame) == FRAME_SOURCE && !is_static_mpi)

@@ -11,3 +11,8 @@ gboolean language_is_fortran(const char *path)
     }
     return FALSE;
 }
+
+gboolean language_is_mpi_binding(const char *path)
+{
+    return path && (g_str_has_suffix(path, "/mpicxx.h") || strstr(path, "/ompi/mpi/cxx/"));
+}

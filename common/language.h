@@ -5,3 +5,5 @@
 
 /* By the file's suffix, as gdb decides it. `path` may be NULL. */
 gboolean language_is_fortran(const char *path);
+/* Whether it is a header of MPICH's or Open MPI's C++ bindings. `path` may be NULL. */
+gboolean language_is_mpi_binding(const char *path);

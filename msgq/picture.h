@@ -55,9 +55,9 @@ static inline guint32 picture_peer(guint32 rank, gint32 peer, guint32 job_size)
     return (rank + (guint32)peer) % job_size;
 }
 
-static inline gint32 picture_offset(guint32 rank, guint32 peer, guint32 job_size)
+static inline gint32 picture_offset(guint32 from, guint32 to, guint32 job_size)
 {
-    return (gint32)((peer + job_size - rank) % job_size);
+    return (gint32)((to + job_size - from) % job_size);
 }
 
 int picture_compare_contexts(const void *a, const void *b);

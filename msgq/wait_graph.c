@@ -111,6 +111,7 @@ static void leave(Search *search)
     WaitNode index = search->path[--search->depth].node;
     Node *node = NODE(search->graph, index);
     if (node->component != node->order) {
+        g_assert(search->depth > 0);
         Node *parent = NODE(search->graph, search->path[search->depth - 1].node);
         parent->component = MIN(parent->component, node->component);
         return;

@@ -89,16 +89,20 @@ static gboolean find_in_table(const ElfFile *file, GElf_Word type, const char *n
     return FALSE;
 }
 
+guint64 elf_file_base(const ElfFile *file)
+{
+    GElf_Phdr first;
+    return find_segment(file, PT_LOAD, &first) ? first.p_vaddr - first.p_offset : 0;
+}
+
 gboolean elf_file_find_symbol(const ElfFile *file, const char *name, guint64 *offset)
 {
     GElf_Sym symbol;
-    GElf_Phdr first;
-    if (!find_segment(file, PT_LOAD, &first) ||
-        !(find_in_table(file, SHT_DYNSYM, name, TRUE, &symbol) ||
+    if (!(find_in_table(file, SHT_DYNSYM, name, TRUE, &symbol) ||
           find_in_table(file, SHT_SYMTAB, name, TRUE, &symbol)))
         return FALSE;
     if (offset)
-        *offset = symbol.st_value - (first.p_vaddr - first.p_offset);
+        *offset = symbol.st_value - elf_file_base(file);
     return TRUE;
 }
 

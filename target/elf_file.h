@@ -14,6 +14,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ElfFile, elf_file_free)
 gboolean elf_file_is_static(const ElfFile *file);
 /* The libraries that it names. The caller frees them. */
 GStrv elf_file_libraries(const ElfFile *file);
+/* The address that its symbols and lines give to its first byte: 0 unless it is a fixed one. */
+guint64 elf_file_base(const ElfFile *file);
 /* Whether it defines `name`, and how far from the file's first byte that lies once it is mapped.
  * `offset` may be NULL. */
 gboolean elf_file_find_symbol(const ElfFile *file, const char *name, guint64 *offset);

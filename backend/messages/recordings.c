@@ -1,5 +1,7 @@
 /* Answers from the ranks' recordings. No rank is stopped for them. */
 #include "backend/handler.h"
+#include "backend/messages/inlined.h"
+#include "common/language.h"
 #include "msgq/observer.h"
 
 #include <string.h>
@@ -63,14 +65,20 @@ static void ask_for_lines(Reading *reading)
 
 /* From `Line 41 of "heat.c" starts at address 0x11a9 <relax+32> and ends at ...`, or from
  * `No line number information available for address 0x11a9 <relax+32>`. */
-static GVariant *parse_line(const char *text)
+static GVariant *parse_line(const Rank *rank, guint32 site, const char *text)
 {
-    g_auto(GStrv) line = g_regex_split_simple("^Line (\\d+) of \"(?:.*/)?(.*)\"", text, 0, 0);
+    g_auto(GStrv) line = g_regex_split_simple("^Line (\\d+) of \"(.*)\"", text, 0, 0);
     g_auto(GStrv) symbol =
         g_regex_split_simple("0x[0-9a-f]+ <(.+?)(?:\\+\\d+)?>(?= and| but|$)", text, 0, 0);
     gboolean has_line = g_strv_length(line) > 3;
+    guint64 address = observer_recording(rank->observer)->sites[site] - 1;
+    GVariant *caller = has_line && language_is_mpi_binding(line[2])
+                           ? inlined_find_caller(rank->inferior->pid, address)
+                           : NULL;
+    if (caller)
+        return caller;
     return g_variant_new("(ssu)", g_strv_length(symbol) > 2 ? symbol[1] : "",
-                         has_line ? line[2] : "",
+                         has_line ? basename(line[2]) : "",
                          has_line ? (guint32)g_ascii_strtoull(line[1], NULL, 10) : 0);
 }
 
@@ -83,8 +91,9 @@ static GVariant *collect_lines(const Reading *reading)
         if (next < reading->calls->len && needs_gdb(reading->rank, site)) {
             GdbCall *call = reading->calls->pdata[next++];
             if (gdb_call_wait(call, NULL))
-                g_hash_table_insert(cache, GUINT_TO_POINTER(site),
-                                    g_variant_ref_sink(parse_line(gdb_call_console(call))));
+                g_hash_table_insert(
+                    cache, GUINT_TO_POINTER(site),
+                    g_variant_ref_sink(parse_line(reading->rank, site, gdb_call_console(call))));
         }
         GVariant *line = g_hash_table_lookup(cache, GUINT_TO_POINTER(site));
         if (line)

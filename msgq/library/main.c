@@ -90,7 +90,7 @@ int main(int argc, char **argv)
         g_autoptr(GError) error = NULL;
         GVariant *answer = read_rank(&subject, argv[1], cache, &error);
         g_autoptr(GVariant) line = g_variant_ref_sink(
-            answer ? answer : g_variant_new_take_string(text_from_bytes(error->message, -1)));
+            error ? g_variant_new_take_string(text_from_bytes(error->message, -1)) : answer);
         g_autofree char *text = g_variant_print(line, TRUE);
         fprintf(answers, "%s\n", text);
         fflush(answers);

@@ -155,6 +155,7 @@ static void lines_are_the_users_in_every_binding(Test *test)
     check_binding(test, "cycle.f90", "-cpp -ffree-line-length-none -DBINDING=90");
     check_binding(test, "cycle.f90", "-cpp -ffree-line-length-none -DBINDING=2008");
     check_binding(test, "cycle.cc", "");
+    check_binding(test, "cycle.cc", "-O2");
 }
 
 /* Debian's mpi4py is built for its own Python and Open MPI. */
@@ -162,7 +163,8 @@ static void mpi4py_is_recorded(Test *test)
 {
     if (process_run(test, "/usr/bin/python3 -c 'import mpi4py'").status != 0)
         test_skip("mpi4py is not installed");
-    const char *program = test_printf(test, "/usr/bin/python3 '%s'", PROGRAMS_DIR "/cycle.py");
+    const char *program =
+        test_printf(test, "/usr/bin/python3 '%s'", TOP_SOURCE_DIR "/tests/programs/cycle.py");
     json_t *why =
         await_why(debugger_launch(test, "", 2, program), "deadlock", "0,MPI_Mprobe;1,MPI_Mprobe");
     assert_json_like(why, "hints.0", "Rank 0 has an unread message from 1 with tag 8*");

@@ -3,7 +3,7 @@ TESTS += tests/msgq/analysis.test
 
 check_PROGRAMS += tests/msgq/hangs.test
 TESTS += tests/msgq/hangs.test
-tests_msgq_hangs_test_CPPFLAGS = $(AM_CPPFLAGS) -DPROGRAMS_DIR='"$(abs_top_srcdir)/tests/programs"'
+tests_msgq_hangs_test_CPPFLAGS = $(AM_CPPFLAGS) -DTOP_SOURCE_DIR='"$(abs_top_srcdir)"'
 tests_msgq_hangs_test_LDADD = $(harness_libs)
 
 check_PROGRAMS += tests/msgq/unrecorded.test

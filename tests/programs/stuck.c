@@ -79,7 +79,7 @@ static void threaded(void)
 /* No hang, though every look finds every rank on one line. */
 static void looping(void)
 {
-    for (long step = 0; step >= 0; step++)
+    for (unsigned step = 1; step > 0; step++)
         MPI_Barrier(WORLD);
 }
 

@@ -119,6 +119,9 @@ void task_fail(const Task *task, const Rank *rank, const char *message)
     /* gdb's own advice for this one would replace the program's symbols. */
     if (g_str_has_prefix(message, "No symbol table is loaded"))
         message = "No symbol table is loaded.";
+    if (g_str_has_prefix(message, "The program being debugged") && strstr(message, "restored"))
+        message = "The call crashed or did not return in time. The rank is back where it was, but "
+                  "what the call changed stays changed.";
     answer_fail(task->answer, rank->number, "%s%s", message, find_remedy(rank, message));
 }
 

@@ -44,9 +44,9 @@ static FrameKind kind_of(const Frame *frame)
     if (frame->owner == LIBRARY_RUNTIME || g_str_has_suffix(frame->function, "@plt") ||
         g_str_equal(frame->function, "_start"))
         return FRAME_RUNTIME;
-    /* A statically linked MPI is in the executable. */
+    /* A statically linked MPI, or a profiler's wrapper. */
     if (g_str_has_prefix(frame->function, "PMPI_") ||
-        (!frame->path && g_str_has_prefix(frame->function, "MPI_")))
+        ((!frame->path || frame->library) && g_str_has_prefix(frame->function, "MPI_")))
         return FRAME_MPI;
     if (!frame->path)
         return FRAME_OPAQUE;
@@ -68,16 +68,29 @@ static int outermost_level(const Stack *stack)
     return (int)stack->frames->len - 1;
 }
 
+/* Code with source inside an MPI call is the user's callback if its file is also further out. Else
+ * it is something preloaded, which stands in for a function that MPI uses. */
+static gboolean is_callback(const Stack *stack, guint level, guint call_level)
+{
+    const char *library = stack_frame(stack, level)->library;
+    for (guint outer = call_level + 1; library && outer < stack->frames->len; outer++) {
+        if (g_strcmp0(stack_frame(stack, outer)->library, library) == 0)
+            return TRUE;
+    }
+    return !library;
+}
+
 /* Folds the frames from `level` inwards, up to the next one of the user's, into `entry`, and
  * returns that one's level. */
 static int fold_call(const Stack *stack, int level, OutlineFrame *entry)
 {
     const Frame *first = stack_frame(stack, (guint)level);
-    gboolean is_static_mpi = entry->kind == FRAME_MPI && first->owner == LIBRARY_USER &&
-                             !language_is_mpi_binding(first->path);
+    gboolean is_static_mpi =
+        entry->kind == FRAME_MPI && !first->library && !language_is_mpi_binding(first->path);
     for (; level >= 0; level--) {
         const Frame *frame = stack_frame(stack, (guint)level);
-        if (kind_of(frame) == FRAME_SOURCE && !is_static_mpi)
+        if (kind_of(frame) == FRAME_SOURCE && !is_static_mpi &&
+            (entry->kind != FRAME_MPI || is_callback(stack, (guint)level, entry->level)))
             break;
         if (!entry->function && kind_of(frame) == FRAME_MPI) {
             entry->function = mpi_call_name(frame->function);

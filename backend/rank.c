@@ -19,7 +19,7 @@ void rank_free(Rank *rank)
     rank_forget_stack(rank);
     goal_clear(&rank->goal);
     inferior_free(rank->inferior);
-    g_free(rank->fatal_signal);
+    g_free(rank->last_signal.name);
     g_clear_pointer(&rank->observer, observer_free);
     g_hash_table_unref(rank->site_lines);
     g_free(rank);

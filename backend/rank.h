@@ -26,10 +26,14 @@ typedef struct {
     RankPhase phase;
     MpiStage stage;
     Goal goal;
-    guint thread;              /* gdb's id of the selected thread, which is the one that steps */
-    guint frame;               /* the selected one of the user's frames */
-    Outline *outline;          /* of the selected thread, while it is known to hold */
-    char *fatal_signal;        /* that it stopped with, and that it gets when it runs on */
+    guint thread;     /* gdb's id of the selected thread, which is the one that steps */
+    guint frame;      /* the selected one of the user's frames */
+    Outline *outline; /* of the selected thread, while it is known to hold */
+    struct {
+        char *name;
+        guint64 address;     /* in the user's code */
+        gboolean is_pending; /* the rank is stopped with it, and gets it when it runs on */
+    } last_signal;
     gint64 siblings_due_us;    /* when the other threads join a step that is taking long; or 0 */
     gboolean is_in_call;       /* it runs a function for an expression, and ignores breakpoints */
     struct Observer *observer; /* of its recording, once that has been found */

@@ -115,8 +115,9 @@ json_t *command_execute(Session *session, const char *line)
     if (!*stripped || *stripped == '#')
         return NULL;
 
-    news_flush(session);
     session->interrupts = 0;
+    session_await_pauses(session);
+    news_flush(session);
     session->is_in_command = TRUE;
     json_t *result = json_pack("{ss sb sf}", "command", "", "ok", TRUE, "ms", 0.0);
     g_autoptr(GError) error = NULL;

@@ -182,6 +182,7 @@ gboolean session_start(Session *session, GError **error)
     session->roster = roster_new();
     session->launcher_has_ended = session->is_detached = session->is_failing = FALSE;
 
+    session->pauses_under_way = 0;
     session->is_starting = TRUE;
     gboolean started = open_tree(session, gdb, error) && open_job(session, gdb, error) &&
                        wait_for_first_stop(session, error);

@@ -175,9 +175,25 @@ void session_tell(Session *session, const RankSet *ranks, GVariant *request)
         tree_root_ask(session->tree, world, owned, 0, ignore_answer, NULL);
 }
 
+static void end_pause(G_GNUC_UNUSED GVariant *answer, G_GNUC_UNUSED const RankSet *missing,
+                      gpointer session)
+{
+    ((Session *)session)->pauses_under_way--;
+}
+
 void session_pause_ranks(Session *session, const RankSet *ranks)
 {
     g_autoptr(RankSet) running =
         rank_set_intersection(ranks, session->roster->in_state[RANK_RUNNING]);
-    session_tell(session, running, request_new(REQUEST_INTERRUPT, "()"));
+    if (!session->tree || rank_set_is_empty(running))
+        return;
+    session->pauses_under_way++;
+    tree_root_ask(session->tree, running, request_new(REQUEST_INTERRUPT, "()"), 0, end_pause,
+                  session);
+}
+
+void session_await_pauses(Session *session)
+{
+    while (session->tree && session->pauses_under_way > 0 && session->interrupts == 0)
+        session_wait(0);
 }

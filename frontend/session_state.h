@@ -23,6 +23,7 @@ struct Session {
     gboolean launcher_has_ended;
     int launcher_status;
     gboolean is_detached;
+    guint pauses_under_way;
     gboolean
         is_failing; /* since ranks were last set going, one has crashed, aborted or left early */
 
@@ -52,6 +53,8 @@ void session_wait(guint timeout_ms);
 void session_tell(Session *session, const RankSet *ranks, GVariant *request);
 /* Asks the running ones among `ranks` to stop. */
 void session_pause_ranks(Session *session, const RankSet *ranks);
+/* Waits until they have, so that a command typed just after Ctrl-C finds the job paused. */
+void session_await_pauses(Session *session);
 gboolean session_check_job(const Session *session, GError **error);
 
 void session_set_focus(Session *session, const RankSet *ranks, const char *name);

@@ -16,7 +16,6 @@ struct GdbCall {
     gboolean freed; /* by its owner, while gdb still owes the answer */
     MiRecord *result;
     GString *console;
-    GString *log;
 };
 
 struct Gdb {
@@ -60,14 +59,14 @@ static void handle_line(Gdb *gdb, const char *line)
     GdbCall *call = g_queue_peek_head(&gdb->calls);
     if (record->kind == MI_ASYNC)
         gdb->observer->notified(record, gdb->data);
+    else if (record->kind == MI_LOG && gdb->observer->warned)
+        gdb->observer->warned(mi_text(record->fields), gdb->data);
     else if (!call)
         return;
     else if (record->kind == MI_RESULT && record->token == call->token)
         finish_call(g_queue_pop_head(&gdb->calls), g_steal_pointer(&record));
     else if (record->kind == MI_CONSOLE)
         keep_text(call->console, record);
-    else if (record->kind == MI_LOG)
-        keep_text(call->log, record);
 }
 
 static gboolean read_output(int fd, G_GNUC_UNUSED GIOCondition condition, gpointer data)
@@ -179,7 +178,6 @@ G_GNUC_PRINTF(2, 0) static GdbCall *send_command(Gdb *gdb, const char *format, v
     GdbCall *call = g_new0(GdbCall, 1);
     call->token = ++gdb->last_token;
     call->console = g_string_new(NULL);
-    call->log = g_string_new(NULL);
     call->done = gdb->read_source == 0;
     if (call->done)
         return call;
@@ -218,9 +216,15 @@ void gdb_drain(Gdb *gdb)
         g_main_context_iteration(NULL, TRUE);
 }
 
-gboolean gdb_call_is_done(const GdbCall *call)
+void gdb_catch_up(Gdb *gdb)
 {
-    return call->done;
+    gdb_post(gdb, "-list-features");
+    gdb_drain(gdb);
+}
+
+gboolean gdb_is_busy(const Gdb *gdb)
+{
+    return gdb->calls.length > 0;
 }
 
 const MiValue *gdb_call_wait(GdbCall *call, GError **error)
@@ -244,11 +248,6 @@ const char *gdb_call_console(const GdbCall *call)
     return call->console->str;
 }
 
-const char *gdb_call_log(const GdbCall *call)
-{
-    return call->log->str;
-}
-
 void gdb_call_free(GdbCall *call)
 {
     if (!call)
@@ -258,7 +257,6 @@ void gdb_call_free(GdbCall *call)
         return;
     mi_record_free(call->result);
     g_string_free(call->console, TRUE);
-    g_string_free(call->log, TRUE);
     g_free(call);
 }
 

@@ -14,6 +14,8 @@ typedef struct {
     void (*notified)(const MiRecord *record, gpointer data);
     /* gdb ended without being asked to. Its calls have failed. */
     void (*died)(gpointer data);
+    /* A piece of a warning. May be NULL. */
+    void (*warned)(const char *text, gpointer data);
 } GdbObserver;
 
 /* Starts `program` (searched in PATH) with no init files and no access to the terminal. */
@@ -28,14 +30,15 @@ GdbCall *gdb_call(Gdb *gdb, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void gdb_post(Gdb *gdb, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Waits until gdb has answered all that was sent. */
 void gdb_drain(Gdb *gdb);
+/* Waits also for the notifications that follow those answers. */
+void gdb_catch_up(Gdb *gdb);
+gboolean gdb_is_busy(const Gdb *gdb);
 
-gboolean gdb_call_is_done(const GdbCall *call);
 /* Waits for the result's fields, which belong to the call. NULL, with gdb's message, if it failed.
  */
 const MiValue *gdb_call_wait(GdbCall *call, GError **error);
-/* What a finished command printed on gdb's console, and the warnings that it gave. */
+/* What a finished command printed on gdb's console. */
 const char *gdb_call_console(const GdbCall *call);
-const char *gdb_call_log(const GdbCall *call);
 /* May be called before the call is done. */
 void gdb_call_free(GdbCall *call);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GdbCall, gdb_call_free)

@@ -10,6 +10,7 @@ void stop_free(Stop *stop)
     if (!stop)
         return;
     g_array_unref(stop->tags);
+    g_array_unref(stop->strays);
     g_free(stop->signal);
     g_free(stop->detail);
     g_free(stop);

@@ -30,9 +30,10 @@ typedef enum {
 typedef struct {
     guint thread;
     StopReason reason;
-    GArray *tags; /* guint: of every breakpoint that was hit (mi/placement.h) */
-    char *signal; /* "SIGSEGV" */
-    char *detail; /* the signal's meaning, a watched value's change, a returned value; or NULL */
+    GArray *tags;   /* guint: of every breakpoint that was hit (mi/placement.h) */
+    GArray *strays; /* guint: likewise, of those that were meant for another inferior */
+    char *signal;   /* "SIGSEGV" */
+    char *detail;   /* the signal's meaning, a watched value's change, a returned value; or NULL */
 } Stop;
 
 void stop_free(Stop *stop);

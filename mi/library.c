@@ -40,6 +40,8 @@ static const KnownLibrary known_libraries[] = {
     {"libgcc_s.*", LIBRARY_RUNTIME, FALSE},
     {"libstdc++.*", LIBRARY_RUNTIME, TRUE}, /* brings the pretty-printers */
     {"libc++*", LIBRARY_RUNTIME, TRUE},
+    {"lib[almt]san.*", LIBRARY_RUNTIME, FALSE},
+    {"libubsan.*", LIBRARY_RUNTIME, FALSE},
     {"libgfortran.*", LIBRARY_RUNTIME, FALSE},
     {"libquadmath.*", LIBRARY_RUNTIME, FALSE},
     {"lib[gi]omp*.so*", LIBRARY_RUNTIME, FALSE},

@@ -77,7 +77,7 @@ static void breakpoint_modified(Tracer *tracer, const MiValue *fields)
     guint64 hits = mi_get_number(breakpoint, "times");
     if (traced && hits > traced->hits) {
         traced->hits = hits;
-        g_array_append_val(tracer->hit_tags, traced->tag);
+        g_ptr_array_add(tracer->hits, traced);
     }
 }
 
@@ -126,10 +126,30 @@ static void read_reason(Tracer *tracer, const MiValue *fields, Stop *stop)
         g_array_set_size(stop->tags, 0);
         if (traced)
             g_array_append_val(stop->tags, traced->tag);
-    } else {
+    } else if (stop->tags->len > 0 || stop->strays->len == 0) {
+        const char *failure = strchr(tracer->condition_error->str, '\n');
         stop->reason = STOP_BREAKPOINT;
-        stop->detail = describe_watched_value(mi_get(fields, "value"));
+        stop->detail = failure && stop->strays->len == 0
+                           ? g_strchomp(g_strconcat("its condition failed: ", failure + 1, NULL))
+                           : describe_watched_value(mi_get(fields, "value"));
     }
+}
+
+static void add_stop(Tracer *tracer, Inferior *inferior, guint thread, const MiValue *fields)
+{
+    Stop *stop = g_new0(Stop, 1);
+    stop->thread = thread;
+    stop->reason = STOP_PAUSED;
+    stop->tags = g_array_new(FALSE, FALSE, sizeof(guint));
+    stop->strays = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint i = 0; i < tracer->hits->len; i++) {
+        const TracedBreakpoint *hit = tracer->hits->pdata[i];
+        g_array_append_val(!hit->owner || hit->owner == inferior ? stop->tags : stop->strays,
+                           hit->tag);
+    }
+    read_reason(tracer, fields, stop);
+    inferior_thread(inferior, thread)->running = FALSE;
+    g_queue_push_tail(&inferior->stops, stop);
 }
 
 static void stopped(Tracer *tracer, const MiValue *fields)
@@ -141,16 +161,22 @@ static void stopped(Tracer *tracer, const MiValue *fields)
         return;
     }
 
-    g_autoptr(Stop) stop = g_new0(Stop, 1);
-    stop->thread = (guint)mi_get_number(fields, "thread-id");
-    stop->tags = tracer->hit_tags;
-    tracer->hit_tags = g_array_new(FALSE, FALSE, sizeof(guint));
-    Inferior *inferior = find_owner(tracer, stop->thread);
-    if (!inferior)
-        return;
-    inferior_thread(inferior, stop->thread)->running = FALSE;
-    read_reason(tracer, fields, stop);
-    g_queue_push_tail(&inferior->stops, g_steal_pointer(&stop));
+    guint thread = (guint)mi_get_number(fields, "thread-id");
+    Inferior *inferior = find_owner(tracer, thread);
+    if (inferior)
+        add_stop(tracer, inferior, thread, fields);
+    g_ptr_array_set_size(tracer->hits, 0);
+    g_string_truncate(tracer->condition_error, 0);
+}
+
+/* gdb stops where it cannot evaluate a condition, and says why only in a warning of two lines. */
+static void warned(const char *text, gpointer data)
+{
+    Tracer *tracer = data;
+    if (g_str_has_prefix(text, "Error in testing"))
+        g_string_assign(tracer->condition_error, text);
+    else if (tracer->condition_error->len > 0)
+        g_string_append(tracer->condition_error, text);
 }
 
 static void notified(const MiRecord *record, gpointer tracer)
@@ -184,4 +210,4 @@ static void died(gpointer data)
                       "another gdb with --gdb PATH.");
 }
 
-const GdbObserver tracer_observer = {notified, died};
+const GdbObserver tracer_observer = {notified, died, warned};

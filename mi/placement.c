@@ -1,7 +1,5 @@
 #include "mi/placement.h"
 
-#include "common/language.h"
-
 typedef struct {
     Tracer *tracer;
     guint number;
@@ -65,7 +63,7 @@ static void remember(Placements *placements, Inferior *inferior, guint number, g
 {
     Placement placement = {inferior->tracer, number, is_shared ? NULL : inferior};
     g_array_append_val(placements->list, placement);
-    tracer_tag_breakpoint(inferior->tracer, number, placements->tag);
+    tracer_tag_breakpoint(inferior->tracer, number, placements->tag, placement.owner);
 }
 
 static const Placement *find_owned(const Placements *placements, const Inferior *inferior)
@@ -165,14 +163,9 @@ void placements_break(Placements *placements, const char *location, PlaceFlags f
     }
 }
 
-/* The condition is in the language of the breakpoint's location. */
 static GdbCall *send_condition(const Site *site, guint number)
 {
-    const Inferior *inferior = site->place.inferior;
-    g_autofree char *guarded =
-        g_strdup_printf("$_inferior == %u %s (%s)", inferior->number,
-                        language_is_fortran(site->path) ? ".and." : "&&", site->condition);
-    g_autofree char *command = g_strdup_printf("condition %u %s", number, guarded);
+    g_autofree char *command = g_strdup_printf("condition %u %s", number, site->condition);
     return place_console(site->place, command);
 }
 
@@ -264,7 +257,9 @@ static void restrict_placement(const Placement *placement, const MiValue *breakp
     const MiValue *locations = mi_get(breakpoint, "locations");
     for (guint i = 0; i < mi_length(locations); i++) {
         const MiValue *location = mi_at(locations, i);
-        set_enabled(tracer->gdb, location, accepts(filter, inferior_of(tracer, location)));
+        const Inferior *inferior = inferior_of(tracer, location);
+        set_enabled(tracer->gdb, location,
+                    placement->owner ? inferior == placement->owner : accepts(filter, inferior));
     }
 
     gboolean wanted = accepts(filter, placement->owner);

@@ -1,9 +1,10 @@
 /* The gdb breakpoints that stand for one breakpoint or watchpoint of ours.
  *
  * A gdb breakpoint has locations in every inferior, but its condition reads the variables of the
- * one that was current. So a plain breakpoint is shared, with the locations that are not wanted
- * disabled, and a conditional one is made once for each inferior. gdb enables locations again when
- * it reads symbols: whoever gets a stop that was not wanted calls placements_restrict again. */
+ * one that was current. So a plain breakpoint is shared, and a conditional one is made once for
+ * each inferior; the locations that are not wanted are disabled. A guard on $_inferior would not
+ * do: gdb 13.1 reads both sides of &&, and stops if that fails. gdb enables locations again when it
+ * reads symbols, so whoever gets a stop that was not wanted calls placements_restrict again. */
 #pragma once
 
 #include "mi/tracer.h"

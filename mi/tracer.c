@@ -32,7 +32,8 @@ Tracer *tracer_new(const char *gdb_program, GError **error)
     tracer->inferiors = g_ptr_array_new();
     tracer->finds_debug_files = TRUE;
     tracer->breakpoints = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    tracer->hit_tags = g_array_new(FALSE, FALSE, sizeof(guint));
+    tracer->hits = g_ptr_array_new();
+    tracer->condition_error = g_string_new(NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(settings); i++)
         gdb_post(tracer->gdb, "%s", settings[i]);
     return g_steal_pointer(&tracer);
@@ -43,15 +44,17 @@ void tracer_free(Tracer *tracer)
     gdb_free(tracer->gdb);
     g_ptr_array_unref(tracer->inferiors);
     g_hash_table_unref(tracer->breakpoints);
-    g_array_unref(tracer->hit_tags);
+    g_ptr_array_unref(tracer->hits);
+    g_string_free(tracer->condition_error, TRUE);
     g_free(tracer->debug_directory);
     g_free(tracer);
 }
 
-void tracer_tag_breakpoint(Tracer *tracer, guint number, guint tag)
+void tracer_tag_breakpoint(Tracer *tracer, guint number, guint tag, const Inferior *owner)
 {
     TracedBreakpoint *traced = g_new0(TracedBreakpoint, 1);
     traced->tag = tag;
+    traced->owner = owner;
     g_hash_table_insert(tracer->breakpoints, GUINT_TO_POINTER(number), traced);
 }
 

@@ -11,13 +11,15 @@ struct Tracer {
     guint inferiors_added;
     char *debug_directory; /* where this gdb looks for separate debug information */
     gboolean finds_debug_files;
-    GHashTable *breakpoints; /* gdb's number -> TracedBreakpoint */
-    GArray *hit_tags;        /* guint: of the breakpoints hit since the last stop */
+    GHashTable *breakpoints;  /* gdb's number -> TracedBreakpoint */
+    GPtrArray *hits;          /* TracedBreakpoint: those hit since the last stop */
+    GString *condition_error; /* what gdb has said of a condition since the last stop */
     Inferior *last_exited;
 };
 
 typedef struct {
     guint tag;
+    const Inferior *owner; /* NULL if it is for all */
     guint64 hits;
 } TracedBreakpoint;
 
@@ -41,4 +43,4 @@ void tracer_find_debug_files(Tracer *tracer, gboolean finds);
 Inferior *tracer_find_group(const Tracer *tracer, const char *group);
 
 /* Makes stops at gdb's breakpoint `number` carry `tag`. */
-void tracer_tag_breakpoint(Tracer *tracer, guint number, guint tag);
+void tracer_tag_breakpoint(Tracer *tracer, guint number, guint tag, const Inferior *owner);

@@ -44,7 +44,7 @@ static void on_death(gpointer data)
     ((MpirStarter *)data)->died = TRUE;
 }
 
-static const GdbObserver observer = {on_record, on_death};
+static const GdbObserver observer = {on_record, on_death, NULL};
 
 static gboolean attach(MpirStarter *starter, pid_t launcher, GError **error)
 {

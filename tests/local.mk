@@ -4,6 +4,9 @@ TEST_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-d
 TEST_LOG_COMPILER = $(SHELL) -c 'exec "$$0" --tap --keep-going'
 
 include tests/harness/local.mk
+include tests/common/local.mk
+include tests/mi/local.mk
+include tests/control/local.mk
 include tests/tree/local.mk
 include tests/finding/local.mk
 include tests/msgq/local.mk

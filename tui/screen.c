@@ -212,6 +212,9 @@ static void show_result(View *view, json_t *result)
     g_autofree char *text = command_render(result);
     gboolean ok = json_is_true(json_object_get(result, "ok"));
     results_pane_add(results(self), ok ? STYLE_PLAIN : STYLE_ERROR, text);
+    /* The user waits for this, so it does not wait for the next frame. */
+    g_clear_handle_id(&self->redraw_timer, g_source_remove);
+    self->drawn_at_us = 0;
     end_command(self);
 }
 

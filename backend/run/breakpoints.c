@@ -1,6 +1,7 @@
 #include "backend/run/breakpoints.h"
 
 #include "backend/handler.h"
+#include "backend/run/join.h"
 #include "backend/run/locations.h"
 #include "backend/values/expression.h"
 
@@ -102,6 +103,12 @@ gboolean breakpoints_take_hit(Agent *agent, guint number, const Rank *rank, cons
 
 void breakpoints_note_strays(Breakpoints *breakpoints, const Stop *stop, const Rank *rank)
 {
+    for (guint i = 0; i < stop->strays->len; i++) {
+        Breakpoint *breakpoint =
+            find_breakpoint(breakpoints, g_array_index(stop->strays, guint, i));
+        if (breakpoint)
+            breakpoint->is_untidy = TRUE;
+    }
     for (guint i = 0; i < stop->tags->len; i++) {
         Breakpoint *breakpoint = find_breakpoint(breakpoints, g_array_index(stop->tags, guint, i));
         if (breakpoint && !is_active(breakpoint, rank))
@@ -206,6 +213,19 @@ static GVariant *encode_site(const Site *site)
                          site->line, "", site->is_pending);
 }
 
+/* gdb would plant an address in its other inferiors too, where it may be in mid-instruction. */
+static void isolate_for_address(const Task *task)
+{
+    for (guint i = task->ranks->len; i-- > 0;) {
+        const Rank *rank = task->ranks->pdata[i];
+        if (rank->phase == PHASE_RUNNING && !inferior_is_alone(rank->inferior)) {
+            answer_fail(task->answer, rank->number, RANK_IS_RUNNING);
+            g_ptr_array_remove_index(task->ranks, i);
+        }
+    }
+    isolate_ranks(task->agent, task->ranks, task->answer);
+}
+
 static void serve_break(const Task *task)
 {
     Breakpoint *breakpoint = g_new0(Breakpoint, 1);
@@ -217,6 +237,8 @@ static void serve_break(const Task *task)
     breakpoint->disabled = rank_set_new();
     breakpoint->placements = placements_new(breakpoint->number);
     breakpoint->is_untidy = TRUE;
+    if (breakpoint->kind == BREAK_AT_CODE && *breakpoint->location == '*')
+        isolate_for_address(task);
     g_ptr_array_add(task->agent->breakpoints->list, breakpoint);
 
     g_autoptr(GPtrArray) sites = breakpoint->kind == BREAK_AT_CODE

@@ -90,7 +90,7 @@ gboolean goal_is_reached(const Goal *goal, const Outline *outline, StopReason re
 
 Move goal_next_move(Goal *goal, const Outline *outline)
 {
-    const Move run = {NULL, NO_FRAME, NULL};
+    const Move run = {"-exec-continue", NO_FRAME, NULL, TRUE};
     /* A thread that has left the user's code, as at the end of main, has no line to stop at. */
     if (goal->kind == GOAL_RUN || outline->own_count == 0 ||
         (goal->kind == GOAL_LEAVE_INIT && !outline_mpi_call(outline)))
@@ -105,16 +105,16 @@ Move goal_next_move(Goal *goal, const Outline *outline)
         level = outline->stack->frames->len - goal->depth;
 
     if (runs_to_location(goal))
-        return (Move){"-exec-until", (int)level, goal->location};
+        return (Move){"-exec-until", (int)level, goal->location, FALSE};
     if (level > 0)
-        return (Move){"-exec-finish", (int)level - 1, NULL};
+        return (Move){"-exec-finish", (int)level - 1, NULL, FALSE};
     switch (goal->kind) {
     case GOAL_NEXT:
-        return (Move){"-exec-next", NO_FRAME, NULL};
+        return (Move){"-exec-next", NO_FRAME, NULL, FALSE};
     case GOAL_STEP:
-        return (Move){"-exec-step", NO_FRAME, NULL};
+        return (Move){"-exec-step", NO_FRAME, NULL, FALSE};
     case GOAL_UNTIL:
-        return (Move){"-exec-until", 0, NULL};
+        return (Move){"-exec-until", 0, NULL, FALSE};
     default:
         return run;
     }

@@ -37,9 +37,10 @@ void goal_clear(Goal *goal);
 gboolean goal_is_reached(const Goal *goal, const Outline *outline, StopReason reason);
 
 typedef struct {
-    const char *operation; /* an MI command; NULL to let all threads run */
+    const char *operation; /* an MI command for the selected thread */
     int frame;
-    const char *location; /* its argument, or NULL */
+    const char *location;   /* its argument, or NULL */
+    gboolean with_siblings; /* the other threads run too, from the start */
 } Move;
 
 /* The next thing for gdb to do. `outline` may be NULL for GOAL_RUN. */

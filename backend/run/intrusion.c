@@ -10,7 +10,6 @@
 
 typedef struct {
     const Task *task;
-    GPtrArray *calls;
     gint64 deadline_us;
 } Watchdog;
 
@@ -23,10 +22,8 @@ static gboolean stop_overdue_calls(gpointer data)
         return G_SOURCE_CONTINUE;
     for (guint i = 0; i < task->ranks->len; i++) {
         const Inferior *inferior = ((Rank *)task->ranks->pdata[i])->inferior;
-        GdbCall *call = watchdog->calls->pdata[i];
-        if (!call || gdb_call_is_done(call) || inferior->fate != INFERIOR_ALIVE)
-            continue;
-        kill(inferior->pid, SIGURG);
+        if (inferior->fate == INFERIOR_ALIVE && gdb_is_busy(inferior->gdb))
+            kill(inferior->pid, SIGURG);
     }
     return G_SOURCE_CONTINUE;
 }
@@ -51,11 +48,11 @@ GPtrArray *intrusion_run(const Task *task, TaskSend send)
     for (guint i = 0; i < task->ranks->len; i++)
         inferior_drop_stops(((Rank *)task->ranks->pdata[i])->inferior);
     GPtrArray *calls = task_send(task, send);
-    Watchdog watchdog = {task, calls, g_get_monotonic_time() + CALL_LIMIT_US};
+    Watchdog watchdog = {task, g_get_monotonic_time() + CALL_LIMIT_US};
     guint timer = g_timeout_add(CHECK_INTERVAL_MS, stop_overdue_calls, &watchdog);
     for (guint i = 0; i < calls->len; i++) {
         Rank *rank = task->ranks->pdata[i];
-        gdb_drain(rank->inferior->gdb);
+        gdb_catch_up(rank->inferior->gdb);
         rank_forget_stack(rank);
         /* The stop of a call that was unwound has left the rank where it was. */
         if (calls->pdata[i] && !gdb_call_wait(calls->pdata[i], NULL))

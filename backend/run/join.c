@@ -85,8 +85,8 @@ static void restore_selection(Rank *rank, guint index)
     GPtrArray *threads = rank->inferior->threads;
     rank->thread = index < threads->len ? ((Thread *)threads->pdata[index])->id : 0;
     rank_forget_stack(rank);
-    if (rank->fatal_signal) {
-        g_autofree char *command = g_strconcat("queue-signal ", rank->fatal_signal, NULL);
+    if (rank->last_signal.is_pending) {
+        g_autofree char *command = g_strconcat("queue-signal ", rank->last_signal.name, NULL);
         gdb_call_free(place_console((Place){rank->inferior, rank->thread, NO_FRAME}, command));
     }
 }

@@ -46,11 +46,18 @@ static gboolean load_definers(Inferior *inferior, const char *function, GHashTab
 static gboolean prepare_for_dlopen(Inferior *inferior, G_GNUC_UNUSED const char *location,
                                    GHashTable *known)
 {
-    g_autofree char *executable = process_executable(inferior->pid);
-    gboolean uses_dlopen = executable && has_symbol(known, executable, "dlopen", SYMBOL_IMPORTED);
+    g_autofree char *path = process_executable(inferior->pid);
+    g_autoptr(ElfFile) executable = path ? elf_file_open(path) : NULL;
+    if (!executable)
+        return FALSE;
+    /* MPI's own dependencies use dlopen in every program. */
+    g_auto(GStrv) linked = elf_file_libraries(executable);
+    gboolean uses_dlopen = elf_file_imports(executable, "dlopen");
     for (guint i = 0; !uses_dlopen && i < inferior->libraries->len; i++) {
         const Library *library = inferior->libraries->pdata[i];
+        g_autofree char *name = g_path_get_basename(library->path);
         uses_dlopen = library->kind == LIBRARY_USER &&
+                      (library->loaded || g_strv_contains((const char *const *)linked, name)) &&
                       has_symbol(known, library->path, "dlopen", SYMBOL_IMPORTED);
     }
     if (uses_dlopen)

@@ -29,10 +29,8 @@ static void report_end(Agent *agent, Rank *rank)
 {
     const Inferior *inferior = rank->inferior;
     /* gdb names the fatal signal just after it has announced the exit. */
-    if (inferior->fate == INFERIOR_EXITED && inferior->fate_detail) {
-        gdb_post(inferior->gdb, "-list-features");
-        gdb_drain(inferior->gdb);
-    }
+    if (inferior->fate == INFERIOR_EXITED && inferior->fate_detail)
+        gdb_catch_up(inferior->gdb);
     rank->phase = PHASE_GONE;
     rank->siblings_due_us = 0;
     if (inferior->fate == INFERIOR_LOST)
@@ -48,19 +46,17 @@ void run_note_step(Rank *rank)
     rank->siblings_due_us = g_get_monotonic_time() + SIBLINGS_DELAY_US;
 }
 
-/* NULL if the rank just runs on. */
 static GdbCall *send_move(Rank *rank)
 {
     Move move = goal_next_move(&rank->goal, rank->outline);
     rank->phase = PHASE_RUNNING;
-    g_clear_pointer(&rank->fatal_signal, g_free);
+    rank->last_signal.is_pending = FALSE;
     rank_forget_stack(rank);
-    if (!move.operation) {
+    GdbCall *call = place_resume((Place){rank->inferior, rank->thread, move.frame}, move.operation,
+                                 move.location ? move.location : "");
+    if (move.with_siblings)
         inferior_resume_threads(rank->inferior);
-        return NULL;
-    }
-    return place_resume((Place){rank->inferior, rank->thread, move.frame}, move.operation,
-                        move.location ? move.location : "");
+    return call;
 }
 
 /* The reason goes into `answer` where a request waits for one. */
@@ -68,6 +64,7 @@ static void refuse_move(Agent *agent, Rank *rank, Answer *answer, const char *re
 {
     g_autoptr(GPtrArray) alone = g_ptr_array_new();
     g_ptr_array_add(alone, rank);
+    ranks_pause(alone);
     ranks_read_outlines(alone);
     if (answer)
         answer_fail(answer, rank->number, "%s", reason);
@@ -84,12 +81,13 @@ static void drive(Agent *agent, GPtrArray *ranks, Answer *answer)
         Rank *rank = ranks->pdata[i];
         Place place = {rank->inferior, rank->thread, NO_FRAME};
         g_autoptr(GError) error = NULL;
-        if (calls->pdata[i] && !place_wait_resumed(place, calls->pdata[i], &error) &&
+        if (!place_wait_resumed(place, calls->pdata[i], &error) &&
             rank->inferior->fate == INFERIOR_ALIVE)
             refuse_move(agent, rank, answer, error->message);
     }
     for (guint i = 0; i < ranks->len; i++) {
-        if (calls->pdata[i] && ((Rank *)ranks->pdata[i])->phase == PHASE_RUNNING)
+        const Rank *rank = ranks->pdata[i];
+        if (rank->phase == PHASE_RUNNING && rank->goal.kind != GOAL_RUN)
             run_note_step(ranks->pdata[i]);
     }
 }

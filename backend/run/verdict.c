@@ -74,15 +74,26 @@ static gboolean judge_hits(Agent *agent, Rank *rank, const Stop *stop, Verdict *
     return holds;
 }
 
+/* The crash handlers of UCX, Open MPI and gfortran raise the signal again. It is news only once. */
+static gboolean judge_signal(Rank *rank, const Stop *stop, Verdict *verdict)
+{
+    const OutlineFrame *own = outline_own_frame(rank->outline, 0);
+    guint64 address = own ? stack_frame(rank->outline->stack, own->level)->address : 0;
+    if (g_strcmp0(stop->signal, rank->last_signal.name) == 0 &&
+        address == rank->last_signal.address)
+        return FALSE;
+    g_free(rank->last_signal.name);
+    rank->last_signal.name = g_strdup(stop->signal);
+    rank->last_signal.address = address;
+    rank->last_signal.is_pending = TRUE;
+    *verdict = (Verdict){CAUSE_SIGNAL, 0, g_strdup_printf("%s, %s", stop->signal, stop->detail)};
+    return TRUE;
+}
+
 static gboolean judge_urgent(Agent *agent, Rank *rank, const Stop *stop, Verdict *verdict)
 {
-    if (stop->reason == STOP_SIGNAL) {
-        g_free(rank->fatal_signal);
-        rank->fatal_signal = g_strdup(stop->signal);
-        *verdict =
-            (Verdict){CAUSE_SIGNAL, 0, g_strdup_printf("%s, %s", stop->signal, stop->detail)};
-        return TRUE;
-    }
+    if (stop->reason == STOP_SIGNAL)
+        return judge_signal(rank, stop, verdict);
     if (stop->tags->len == 0) {
         *verdict = (Verdict){CAUSE_BREAKPOINT, 0, g_strdup(stop->detail)};
         return TRUE;
@@ -95,7 +106,7 @@ static gboolean judge_goal(const Rank *rank, const Stop *stop, Verdict *verdict)
     StopReason reason = stop ? stop->reason : STOP_PAUSED;
     if (!goal_is_reached(&rank->goal, rank->outline, reason))
         return FALSE;
-    gboolean has_value = rank->goal.kind == GOAL_RETURN && reason == STOP_RETURNED;
+    gboolean has_value = rank->goal.cause == CAUSE_RETURNED && reason == STOP_RETURNED;
     *verdict = (Verdict){rank->goal.cause, 0, has_value ? g_strdup(stop->detail) : NULL};
     return TRUE;
 }

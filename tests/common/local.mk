@@ -1,0 +1,2 @@
+check_PROGRAMS += tests/common/merging.test
+TESTS += tests/common/merging.test

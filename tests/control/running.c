@@ -1,0 +1,182 @@
+/* Stepping, breakpoints, waiting ranks, Ctrl-C, failures and restart. */
+#include "tests/control/loop.h"
+
+#include <signal.h>
+
+static void ranks_step_through_the_users_code(Test *test)
+{
+    Debugger *debugger = loop_start(test, "", 2, "");
+    debugger_fails(debugger, "*outermost*", "finish");
+    assert_stop(test, debugger, "next 2", "0-1,step", loop_line("CALL"));
+    assert_stop(test, debugger, "step", "0-1,step", loop_line("VISIT"));
+    assert_stop(test, debugger, "step 2", "0-1,step", loop_line("TWICE"));
+    assert_json(debugger_ok(debugger, "up"), "frames.*.ranks,frame,function", "0-1,1,visit");
+    assert_groups(debugger_ok(debugger, "print turn"), "0-1=0");
+    assert_json(stops_after(debugger, "finish"), "*.ranks,function,detail", "0,main,0;1,main,100");
+    debugger_fails(debugger, "*not defined*", "until nowhere");
+    assert_stop(test, debugger, test_printf(test, "until %d", loop_line("LOOPED")), "0-1,step",
+                loop_line("LOOPED"));
+
+    debugger_ok(debugger, "[1] until %d", loop_line("SEND"));
+    assert_stop(test, debugger, "[1] step", "1,step", loop_line("BARRIER"));
+    debugger_ok(debugger, "until %d", loop_line("PASSED"));
+    debugger_ok(debugger, "[0] set var global = 42");
+    debugger_ok(debugger, "[0] next");
+    assert_json(debugger_ok(debugger, "next 20"), "exited,job_status", "0-1,0");
+    debugger_await(debugger, "output", "*token 103, global 42, signals 2*");
+    debugger_fails(debugger, "*Use restart*", "continue");
+    debugger_fails(debugger, "*has exited*", "print rank");
+}
+
+static void check_waiting_rank(Test *test, const char *options)
+{
+    Debugger *debugger = loop_start(test, options, 2, "");
+    debugger_ok(debugger, "[0] until %s", loop_at(test, "RECEIVE"));
+    json_t *result = debugger_ok(debugger, "[0] next");
+    assert_json(result, "running", "0");
+    assert_json(result, "blocked.*.ranks,line", test_printf(test, "0,%d", loop_line("RECEIVE")));
+    assert_json_like(result, "blocked.0.message", "*MPI_Recv*1*");
+
+    /* Reading the rank interrupts gdb's step, which must then be taken up again. */
+    assert_groups(debugger_ok(debugger, "print global"), "0=0;1=10");
+    assert_json(debugger_ok(debugger, "[0] bt"), "tree.0.children.*.function", "MPI_Recv");
+    debugger_ok(debugger, "[1] until %s", loop_at(test, "BARRIER"));
+    assert_json(debugger_await(debugger, "stopped", "*\"ranks\":\"0*\"step\"*MPI_Barrier*"), "line",
+                test_printf(test, "%d", loop_line("BARRIER")));
+}
+
+static void a_step_that_waits_for_a_stopped_rank_gives_the_prompt_back(Test *test)
+{
+    check_waiting_rank(test, "");
+}
+
+static void so_does_it_without_the_recorder(Test *test)
+{
+    check_waiting_rank(test, "--no-recorder");
+}
+
+static void ctrl_c_pauses_the_job_again_and_again(Test *test)
+{
+    Debugger *debugger = loop_start(test, "", 3, "");
+    debugger_ok(debugger, "[1] set var spinning = 1");
+    for (int round = 0; round < 5; round++) {
+        debugger_ok(debugger, "continue &");
+        assert_groups(debugger_ok(debugger, "print rank == $rank"), "0-2=1");
+        assert_groups(debugger_ok(debugger, "ranks"), "0-2=running");
+        process_signal(debugger_process(debugger), SIGINT);
+        debugger_await(debugger, "stopped", "*interrupted*");
+        assert_json(debugger_ok(debugger, "interrupt"), "stopped", "0-2");
+        debugger_events(debugger, "stopped");
+    }
+    debugger_ok(debugger, "[1] set var spinning = 0");
+    assert_json(debugger_ok(debugger, "continue"), "job_status", "0");
+}
+
+static void breakpoints_survive_a_restart(Test *test)
+{
+    Debugger *debugger = loop_start(test, "", 2, "");
+    debugger_ok(debugger, "break visit if turn == 2");
+    debugger_ok(debugger, "[1] tbreak twice");
+    debugger_ok(debugger, "break MPI_Barrier");
+    debugger_ok(debugger, "disable 3");
+    debugger_ok(debugger, "group second = 1");
+    debugger_ok(debugger, "restart");
+    assert_json(stops_after(debugger, "continue"), "*.ranks,breakpoint", "0,1;1,2");
+    assert_json(stops_after(debugger, "[second] continue"), "*.ranks,breakpoint", "1,1");
+    assert_json(debugger_ok(debugger, "info breakpoints"), "breakpoints.*.number", "1;3");
+
+    debugger_ok(debugger, "enable 3");
+    assert_stop(test, debugger, "continue", "0-1,breakpoint", loop_line("BARRIER"));
+    assert_json(debugger_ok(debugger, "continue"), "job_status", "0");
+    debugger_ok(debugger, "kill");
+    debugger_fails(debugger, "*restart*", "bt");
+    debugger_ok(debugger, "restart");
+    assert_groups(debugger_ok(debugger, "ranks"), "0-1=stopped");
+}
+
+static void a_watched_local_goes_out_of_scope(Test *test)
+{
+    Debugger *debugger = loop_start(test, "", 2, "");
+    debugger_ok(debugger, "until %s", loop_at(test, "CALL"));
+    debugger_ok(debugger, "step 2");
+    debugger_ok(debugger, "watch local");
+    assert_json(stops_after(debugger, "continue"), "*.ranks,reason", "0-1,out-of-scope");
+    assert_json(debugger_ok(debugger, "info breakpoints"), "breakpoints.#", "0");
+    debugger_ok(debugger, "watch token if token %% 100 == 2");
+    assert_json(stops_after(debugger, "continue"), "*.detail", "1 -> 2;101 -> 102");
+}
+
+static void a_condition_that_cannot_be_evaluated_says_so(Test *test)
+{
+    Debugger *debugger = loop_start(test, "", 2, "");
+    debugger_ok(debugger, "break visit if *(int *)8 == turn");
+    assert_json_like(stops_after(debugger, "continue"), "*.ranks,detail",
+                     "0-1,*Cannot access memory*");
+}
+
+static Debugger *check_failure(Test *test, const char *how, const char *reason, const char *detail)
+{
+    const char *program = test_program(test, "failing.c", test->mpi == ON_MPICH ? "-no-pie" : "");
+    Debugger *debugger = debugger_launch(test, "", 3, test_printf(test, "%s %s", program, how));
+    assert_json(debugger_ok(debugger, "continue"), "stopped", "0-2");
+    json_t *event = debugger_await(debugger, "stopped", "*\"stack\"*");
+    assert_json(event, "ranks,reason", test_printf(test, "1,%s", reason));
+    assert_json_like(event, "detail", detail);
+    assert_groups(debugger_ok(debugger, "[1] print $rank"), "1=1");
+    g_autofree char *marker = g_ascii_strup(how, -1);
+    if (!g_str_equal(how, "overflow")) {
+        assert_json(event, "line", test_printf(test, "%d", test_line("failing.c", marker)));
+        assert_json_like(event, "stack.*.function", "*fail;main");
+    }
+    return debugger;
+}
+
+static void a_crash_holds_the_job(Test *test)
+{
+    Debugger *debugger = check_failure(test, "crash", "signal", "SIGSEGV*");
+    /* The signal must outlast the move to another gdb. */
+    debugger_ok(debugger, "[1] gdb set var $moved = 1");
+    assert_groups(debugger_ok(debugger, "[1] print how"), "1=\"crash\"");
+    debugger_ok(debugger, "continue &");
+    debugger_await(debugger, "exited", "*SIGSEGV*");
+}
+
+static void a_failed_assertion_holds_the_job(Test *test)
+{
+    check_failure(test, "assert", "signal", "SIGABRT*");
+}
+
+static void mpi_abort_holds_the_job(Test *test)
+{
+    check_failure(test, "abort", "abort", "MPI_Abort*7");
+}
+
+static void an_early_exit_holds_the_job(Test *test)
+{
+    check_failure(test, "exit", "early-exit", "*status 3*");
+}
+
+static void a_stack_overflow_is_shown_in_short(Test *test)
+{
+    Debugger *debugger = check_failure(test, "overflow", "signal", "SIGSEGV*");
+    assert_json_like(debugger_ok(debugger, "[1] bt"), "tree.0.children.0.function,repeats",
+                     "recurse,???");
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    TEST_ADD("/running", ranks_step_through_the_users_code, ON_BOTH);
+    TEST_ADD("/running", a_step_that_waits_for_a_stopped_rank_gives_the_prompt_back, ON_BOTH);
+    TEST_ADD("/running", so_does_it_without_the_recorder, ON_OPENMPI);
+    TEST_ADD("/running", ctrl_c_pauses_the_job_again_and_again, ON_BOTH);
+    TEST_ADD("/running", breakpoints_survive_a_restart, ON_BOTH);
+    TEST_ADD("/running", a_watched_local_goes_out_of_scope, ON_BOTH);
+    TEST_ADD("/running", a_condition_that_cannot_be_evaluated_says_so, ON_MPICH);
+    TEST_ADD("/running", a_crash_holds_the_job, ON_BOTH);
+    TEST_ADD("/running", a_failed_assertion_holds_the_job, ON_MPICH);
+    TEST_ADD("/running", mpi_abort_holds_the_job, ON_BOTH | IN_EACH_GDB_MODE);
+    TEST_ADD("/running", an_early_exit_holds_the_job, ON_BOTH | IN_EACH_GDB_MODE);
+    TEST_ADD("/running", a_stack_overflow_is_shown_in_short, ON_MPICH);
+    return g_test_run();
+}

@@ -1,0 +1,2 @@
+check_PROGRAMS += tests/mi/record.test
+TESTS += tests/mi/record.test

@@ -106,6 +106,20 @@ gboolean elf_file_find_symbol(const ElfFile *file, const char *name, guint64 *of
     return TRUE;
 }
 
+gboolean elf_file_find_variables(const ElfFile *file, guint64 *start, guint64 *end)
+{
+    /* An earlier writable segment has only what the loader relocates. */
+    *start = *end = 0;
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(file->elf, i, &segment); i++) {
+        if (segment.p_type == PT_LOAD && (segment.p_flags & PF_W)) {
+            *start = segment.p_vaddr - elf_file_base(file);
+            *end = *start + segment.p_memsz;
+        }
+    }
+    return *end > *start;
+}
+
 gboolean elf_file_imports(const ElfFile *file, const char *name)
 {
     GElf_Sym symbol;

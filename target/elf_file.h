@@ -19,6 +19,8 @@ guint64 elf_file_base(const ElfFile *file);
 /* Whether it defines `name`, and how far from the file's first byte that lies once it is mapped.
  * `offset` may be NULL. */
 gboolean elf_file_find_symbol(const ElfFile *file, const char *name, guint64 *offset);
+/* Likewise for the start and the end of its global variables. */
+gboolean elf_file_find_variables(const ElfFile *file, guint64 *start, guint64 *end);
 /* Whether it takes `name` from a shared library. */
 gboolean elf_file_imports(const ElfFile *file, const char *name);
 

@@ -1,23 +1,26 @@
 /* Whether ranks that have no recorder stand still inside MPI.
  *
  * A rank that goes round a loop is often seen in the same call twice. So beside its stack we
- * compare what the program cannot change until that call returns: its frames' memory, and the
- * registers that a call preserves. */
+ * compare what the program cannot change until that call returns: its frames' memory, the
+ * registers that a call preserves, and its global variables. */
 #include "backend/arch.h"
 #include "backend/handler.h"
+#include "target/elf_file.h"
 #include "target/memory.h"
+#include "target/process.h"
 
 enum {
-    FRAMES_READ_BYTES = 1 << 20
+    DIGESTED_BYTES = 4 << 20
 };
 
 typedef struct {
     Rank *rank;
     const Outline *outline; /* of a thread that is in an MPI call, or NULL */
+    gboolean owns_globals;  /* no other thread runs the program's code */
     GdbCall *call_frame, *outermost_frame, *registers;
 } Look;
 
-/* The Outlines of the other threads of those ranks whose selected thread is outside MPI. */
+/* The Outlines of the threads that are not selected. */
 static GPtrArray *read_other_threads(GPtrArray *ranks)
 {
     g_autoptr(GPtrArray) stacks = g_ptr_array_new();
@@ -25,8 +28,7 @@ static GPtrArray *read_other_threads(GPtrArray *ranks)
         const Rank *rank = ranks->pdata[i];
         for (guint t = 0; t < rank->inferior->threads->len; t++) {
             const Thread *thread = rank->inferior->threads->pdata[t];
-            if (!outline_mpi_call(rank->outline) && thread->id != rank->thread &&
-                !thread->is_helper)
+            if (thread->id != rank->thread && !thread->is_helper)
                 g_ptr_array_add(stacks, stack_new(rank->inferior, thread->id));
         }
     }
@@ -37,17 +39,19 @@ static GPtrArray *read_other_threads(GPtrArray *ranks)
     return outlines;
 }
 
-static const Outline *find_thread_in_mpi(const Rank *rank, GPtrArray *others)
+static Look choose_thread(Rank *rank, GPtrArray *others)
 {
-    if (outline_mpi_call(rank->outline))
-        return rank->outline;
+    Look look = {rank, outline_mpi_call(rank->outline) ? rank->outline : NULL,
+                 .owns_globals = TRUE};
     for (guint i = 0; i < others->len; i++) {
         const Outline *outline = others->pdata[i];
-        if (outline->stack->place.inferior == rank->inferior && outline_mpi_call(outline) &&
-            !outline_is_helper(outline))
-            return outline;
+        if (outline->stack->place.inferior != rank->inferior || outline_is_helper(outline))
+            continue;
+        look.owns_globals &= outline->own_count == 0;
+        if (!look.outline && outline_mpi_call(outline))
+            look.outline = outline;
     }
-    return NULL;
+    return look;
 }
 
 static GdbCall *ask_at(const Outline *outline, guint level, const char *command, GPtrArray *calls)
@@ -80,15 +84,40 @@ static guint64 end_of_frame(GdbCall *call)
     return address ? g_ascii_strtoull(address, NULL, 16) : 0;
 }
 
+static guint digest_memory(pid_t pid, guint64 start, guint64 end)
+{
+    gsize length = end > start ? MIN(end - start, DIGESTED_BYTES) : 0;
+    gpointer memory = g_malloc0(length);
+    memory_read(pid, start, memory, length, NULL);
+    g_autoptr(GBytes) bytes = g_bytes_new_take(memory, length);
+    return g_bytes_hash(bytes);
+}
+
+static guint digest_globals(pid_t pid)
+{
+    g_autofree char *path = process_executable(pid);
+    g_autoptr(ElfFile) file = path ? elf_file_open(path) : NULL;
+    g_autoptr(GPtrArray) files = process_mapped_files(pid);
+    guint64 start;
+    guint64 end;
+    /* An MPI that is linked statically keeps its own variables among them. */
+    if (!file || elf_file_find_symbol(file, "PMPI_Init", NULL) ||
+        !elf_file_find_variables(file, &start, &end))
+        return 0;
+    for (guint i = 0; i < files->len; i++) {
+        const MappedFile *mapped = files->pdata[i];
+        if (g_str_equal(mapped->path, path))
+            return digest_memory(pid, mapped->address + start, mapped->address + end);
+    }
+    return 0;
+}
+
 static guint digest_state(const Look *look)
 {
-    guint64 start = end_of_frame(look->call_frame);
-    guint64 end = end_of_frame(look->outermost_frame);
-    gsize length = end > start ? MIN(end - start, FRAMES_READ_BYTES) : 0;
-    gpointer memory = g_malloc0(length);
-    memory_read(look->rank->inferior->pid, start, memory, length, NULL);
-    g_autoptr(GBytes) bytes = g_bytes_new_take(memory, length);
-    return g_bytes_hash(bytes) ^ g_str_hash(text_of(look->registers));
+    pid_t pid = look->rank->inferior->pid;
+    return g_str_hash(text_of(look->registers)) ^
+           digest_memory(pid, end_of_frame(look->call_frame), end_of_frame(look->outermost_frame)) ^
+           (look->owns_globals ? digest_globals(pid) : 0);
 }
 
 static void serve_sample(const Task *task)
@@ -97,8 +126,7 @@ static void serve_sample(const Task *task)
     g_autoptr(GPtrArray) calls = gdb_calls_new();
     g_autofree Look *looks = g_new0(Look, task->ranks->len);
     for (guint i = 0; i < task->ranks->len; i++) {
-        looks[i].rank = task->ranks->pdata[i];
-        looks[i].outline = find_thread_in_mpi(looks[i].rank, others);
+        looks[i] = choose_thread(task->ranks->pdata[i], others);
         if (looks[i].outline)
             ask_for_state(&looks[i], calls);
     }

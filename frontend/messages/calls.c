@@ -68,31 +68,37 @@ static guint64 first_number(const History *history)
     return history->total - json_array_size(history->calls) + 1;
 }
 
-/* Peers and tags are meant to differ between ranks, so only the call and its line count. */
+/* Peers and tags are meant to differ between ranks, and so are the roots of different
+ * communicators. So only the call, its line and a root in MPI_COMM_WORLD count. */
 static json_t *find_difference(const GArray *histories, guint64 number)
 {
     g_autoptr(ValueGroups) ways = value_groups_new();
     for (guint i = 0; i < histories->len; i++) {
         const History *history = &g_array_index(histories, History, i);
         json_t *call = json_array_get(history->calls, number - first_number(history));
+        gboolean in_world = g_str_equal(result_text(call, "comm"), "MPI_COMM_WORLD");
         GVariant *way =
-            g_variant_new("(sssu)", result_text(call, "call"), result_text(call, "function"),
-                          result_text(call, "file"), (guint32)MAX(field_number(call, "line"), 0));
+            g_variant_new("(sssux)", result_text(call, "call"), result_text(call, "function"),
+                          result_text(call, "file"), (guint32)MAX(field_number(call, "line"), 0),
+                          in_world ? field_number(call, "root") : RECORDER_NONE);
         value_groups_add_set(ways, way, history->ranks);
     }
     if (value_groups_count(ways) < 2)
         return NULL;
 
     json_t *groups = json_array();
-    g_autoptr(GPtrArray) sorted = value_groups_sorted(ways, "(sssu)");
+    g_autoptr(GPtrArray) sorted = value_groups_sorted(ways, "(sssux)");
     for (guint i = 0; i < sorted->len; i++) {
         const ValueGroup *way = sorted->pdata[i];
         const char *name;
         SourceLine line;
-        g_variant_get(way->value, "(&s&s&su)", &name, &line.function, &line.file, &line.line);
+        gint64 root;
+        g_variant_get(way->value, "(&s&s&sux)", &name, &line.function, &line.file, &line.line,
+                      &root);
         json_t *group = *name ? json_pack("{ss}", "call", name) : json_object();
         json_object_set_new(group, "ranks", result_ranks(way->ranks));
         field_set_line(group, line);
+        field_set_number(group, "root", root);
         json_array_append_new(groups, group);
     }
     return json_pack("{sIso}", "number", (json_int_t)number, "groups", groups);
@@ -215,8 +221,10 @@ static void render_difference(json_t *result, GString *text)
     json_array_foreach(json_object_get(difference, "groups"), index, group) {
         g_autofree char *where = field_format_line(group);
         g_string_append_printf(text, "  [%s] ", result_text(group, "ranks"));
+        g_string_append(text, result_text(group, "call"));
+        field_append_envelope(text, group);
         if (*result_text(group, "call"))
-            g_string_append_printf(text, "%s at %s\n", result_text(group, "call"), where);
+            g_string_append_printf(text, " at %s\n", where);
         else
             g_string_append(text, "no such call yet\n");
     }

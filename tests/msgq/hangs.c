@@ -103,6 +103,14 @@ static void queues_are_shown_by_communicator(Test *test)
     debugger_fails(debugger, "*help queues*", "queues --nosuch");
 }
 
+static void calls_differ_by_their_root(Test *test)
+{
+    Debugger *debugger = launch_hang(test, "other_root");
+    debugger_ok(debugger, "continue");
+    assert_json(debugger_ok(debugger, "calls"), "first_difference.groups.*.ranks,call,root",
+                "0-1,3,MPI_Bcast,0;2,MPI_Bcast,1");
+}
+
 static void a_deadlock_announces_itself(Test *test)
 {
     Debugger *debugger = launch_hang(test, "early_finalize");
@@ -124,6 +132,7 @@ static void waiting_for_a_stopped_rank_is_said(Test *test)
     assert_json(debugger_ok(debugger, "[2] continue"), "blocked.*.ranks,message",
                 "2,waits in MPI_Recv for rank 0, which is stopped");
     assert_json(debugger_ok(debugger, "why"), "verdict,culprits", "stalled,0");
+    assert_json(debugger_ok(debugger, "why"), "positions.*.ranks,function", "0,main");
 }
 
 static void a_slow_correct_job_is_never_deadlocked(Test *test)
@@ -177,6 +186,7 @@ int main(int argc, char **argv)
     TEST_ADD("/messages", each_kind_of_deadlock_has_its_culprits, ON_BOTH);
     TEST_ADD("/messages", what_may_yet_end_is_only_stalled, ON_BOTH);
     TEST_ADD("/messages", queues_are_shown_by_communicator, ON_BOTH);
+    TEST_ADD("/messages", calls_differ_by_their_root, ON_OPENMPI);
     TEST_ADD("/messages", a_deadlock_announces_itself, ON_BOTH);
     TEST_ADD("/messages", waiting_for_a_stopped_rank_is_said, ON_BOTH);
     TEST_ADD("/messages", a_slow_correct_job_is_never_deadlocked, ON_BOTH);

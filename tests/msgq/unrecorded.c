@@ -89,6 +89,8 @@ static void a_loop_round_one_call_is_running(Test *test)
 {
     Process *job = start_stuck(test, "looping");
     assert_json(ask_why(test, "", job, 0), "verdict,culprits", "running,");
+    end_job(job);
+    assert_json(ask_why(test, "", start_stuck(test, "counting"), 0), "verdict", "running");
 }
 
 static void the_debug_library_lists_just_what_is_pending(Test *test)
@@ -158,7 +160,7 @@ int main(int argc, char **argv)
     TEST_ADD("/unrecorded", a_job_that_waits_for_input_runs_on, ON_BOTH);
     TEST_ADD("/unrecorded", one_line_is_not_one_place, ON_MPICH);
     TEST_ADD("/unrecorded", those_who_skip_a_collective_are_blamed_however_many, ON_OPENMPI);
-    TEST_ADD("/unrecorded", a_loop_round_one_call_is_running, ON_MPICH);
+    TEST_ADD("/unrecorded", a_loop_round_one_call_is_running, ON_BOTH);
     TEST_ADD("/unrecorded", the_debug_library_lists_just_what_is_pending, ON_OPENMPI);
     TEST_ADD("/unrecorded", stacks_show_a_blocking_receive, ON_MPICH);
     TEST_ADD("/unrecorded", empty_queues_under_ucx_are_not_believed, ON_OPENMPI);

@@ -52,6 +52,12 @@ static void other_collective(void)
     }
 }
 
+static void other_root(void)
+{
+    MPI_Bcast(&value, 1, MPI_INT, rank == 2 ? 1 : 0, WORLD);
+    MPI_Recv(&value, 1, MPI_INT, rank ^ 1, 0, WORLD, IGNORE);
+}
+
 static void early_finalize(void)
 {
     if (rank != 1)
@@ -201,7 +207,7 @@ int main(int argc, char **argv)
         CASE(wrong_tag),      CASE(conditional_sum),  CASE(skipped_sum),    CASE(other_collective),
         CASE(early_finalize), CASE(large_sends),      CASE(wildcard_probe), CASE(other_comm),
         CASE(intercomm),      CASE(missing_complete), CASE(polling),        CASE(busy_rank),
-        CASE(idle_thread),    CASE(timed_thread),     CASE(full_table),
+        CASE(idle_thread),    CASE(timed_thread),     CASE(full_table),     CASE(other_root),
     };
     int level = strstr(argv[1], "thread") ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE;
     MPI_Init_thread(&argc, &argv, level, &level);

@@ -1,4 +1,5 @@
 /* For 4 ranks, which say when they are about to hang in the way that the argument names. */
+#include <limits.h>
 #include <mpi.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -83,6 +84,12 @@ static void looping(void)
         MPI_Barrier(WORLD);
 }
 
+static void counting(void)
+{
+    for (values[0] = 0; values[0] < INT_MAX; values[0]++)
+        MPI_Barrier(WORLD);
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
@@ -91,7 +98,7 @@ int main(int argc, char **argv)
     } cases[] = {
         {"cycle", cycle},         {"reading", reading},   {"wrapped", wrapped},
         {"finalized", finalized}, {"requests", requests}, {"threaded", threaded},
-        {"looping", looping},
+        {"looping", looping},     {"counting", counting},
     };
     int level;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_SERIALIZED, &level);

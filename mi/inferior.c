@@ -110,6 +110,21 @@ GdbCall *place_console(Place place, const char *command)
     return place_call(place, "-interpreter-exec", arguments);
 }
 
+void inferior_select(const Inferior *inferior)
+{
+    gdb_post(inferior->gdb, "-interpreter-exec console \"inferior %u\"", inferior->number);
+}
+
+GdbCall *inferior_ask_symbols(Inferior *inferior, const char *command)
+{
+    g_autofree char *quoted = mi_quote(command);
+    g_autofree char *arguments = g_strconcat("--language c console ", quoted, NULL);
+    if (inferior->threads->len > 0)
+        return place_call(inferior_place(inferior), "-interpreter-exec", arguments);
+    inferior_select(inferior);
+    return gdb_call(inferior->gdb, "-interpreter-exec %s", arguments);
+}
+
 static void set_running(Place place, gboolean running)
 {
     Thread *thread = inferior_thread(place.inferior, place.thread);

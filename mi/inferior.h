@@ -1,7 +1,8 @@
 /* One process under a gdb that may hold others too.
  *
  * gdb 13.1 and 18.1 answer from another inferior's memory unless a command names a thread, so every
- * command about an inferior goes through the calls below. */
+ * command about an inferior goes through the calls below. --thread-group is never used: after it,
+ * gdb 13.1 gives the thread that was current before the symbols of the other inferior. */
 #pragma once
 
 #include "mi/gdb.h"
@@ -88,6 +89,12 @@ GdbCall *place_call(Place place, const char *operation, const char *arguments);
 GdbCall *place_evaluate(Place place, const char *expression);
 /* Sends a command of gdb's console; see gdb_call_console. */
 GdbCall *place_console(Place place, const char *command);
+
+/* Sends a console command about symbols alone, in C's syntax. The inferior may run or have exited.
+ */
+GdbCall *inferior_ask_symbols(Inferior *inferior, const char *command);
+/* Makes an inferior that has no threads the current one. */
+void inferior_select(const Inferior *inferior);
 
 /* Sends an -exec command for one stopped thread; wait for it with place_wait_resumed. */
 GdbCall *place_resume(Place place, const char *operation, const char *arguments);

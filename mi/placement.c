@@ -198,14 +198,14 @@ static guint wait_last_number(GdbCall *call)
     return (guint)mi_get_number(gdb_call_wait(call, NULL), "value");
 }
 
-/* A watchpoint that found no free register fails, yet stays listed and keeps every inferior from
- * running. Only $bpnum tells that it was made. */
-static void place_watchpoint(Placements *placements, const char *option, Site *site)
+/* Returns FALSE if the processor cannot watch it. A watchpoint that found no free register fails,
+ * yet stays listed and keeps every inferior from running. Only $bpnum tells that it was made. */
+static gboolean try_watchpoint(Placements *placements, const char *verb, const char *option,
+                               Site *site)
 {
-    g_autofree char *quoted = mi_quote(site->condition);
-    g_autofree char *arguments = g_strjoin(" ", option, "--", quoted, NULL);
+    g_autofree char *command = g_strjoin(" ", verb, option, site->condition, NULL);
     g_autoptr(GdbCall) before = place_evaluate(site->place, "$bpnum");
-    g_autoptr(GdbCall) watch = place_call(site->place, "-break-watch", arguments);
+    g_autoptr(GdbCall) watch = place_console(site->place, command);
     g_autoptr(GdbCall) after = place_evaluate(site->place, "$bpnum");
 
     g_autoptr(GError) error = NULL;
@@ -213,23 +213,26 @@ static void place_watchpoint(Placements *placements, const char *option, Site *s
     guint number = wait_last_number(after);
     if (number == wait_last_number(before)) {
         site->error = g_strdup(error ? error->message : "gdb made no watchpoint.");
-        return;
+        return TRUE;
     }
     remember(placements, site->place.inferior, number, FALSE);
     g_autoptr(GdbCall) info = gdb_call(site->place.inferior->gdb, "-break-info %u", number);
-    if (error || g_strcmp0(mi_get_text(wait_description(info), "type"), "watchpoint") == 0) {
-        placements_forget(placements, site->place.inferior);
-        site->error = g_strdup("The processor cannot watch that: it has about four watchpoints of "
-                               "8 bytes each. Delete a watchpoint, or watch less.");
-    }
+    if (!error && g_strcmp0(mi_get_text(wait_description(info), "type"), "watchpoint") != 0)
+        return TRUE;
+    placements_forget(placements, site->place.inferior);
+    return FALSE;
 }
 
-void placements_watch(Placements *placements, const char *option, GPtrArray *sites)
+void placements_watch(Placements *placements, const char *verb, GPtrArray *sites)
 {
     /* One at a time: while a failed one is listed, those of other inferiors would fail too. */
     for (guint i = 0; i < sites->len; i++) {
-        if (!((Site *)sites->pdata[i])->error)
-            place_watchpoint(placements, option, sites->pdata[i]);
+        Site *site = sites->pdata[i];
+        /* In optimised code the pointer in p->x is in a register, and only x can be watched. */
+        if (!site->error && !try_watchpoint(placements, verb, "--", site) &&
+            !try_watchpoint(placements, verb, "-location", site))
+            site->error = g_strdup("The processor cannot watch that: it has about four watchpoints "
+                                   "of 8 bytes each. Delete a watchpoint, or watch less.");
     }
 }
 

@@ -41,9 +41,9 @@ void placements_break(Placements *placements, const char *location, PlaceFlags f
                       GPtrArray *sites);
 void placements_set_conditions(Placements *placements, GPtrArray *sites);
 
-/* `option` is -break-watch's: "", "-r" or "-a". Only the processor's watchpoints are accepted: gdb
+/* `verb` is watch, rwatch or awatch. Only the processor's watchpoints are accepted: gdb
  * would single-step every inferior for one of its own. */
-void placements_watch(Placements *placements, const char *option, GPtrArray *sites);
+void placements_watch(Placements *placements, const char *verb, GPtrArray *sites);
 
 /* Leaves the breakpoint active in just the inferiors that `is_wanted` accepts. */
 void placements_restrict(Placements *placements,

@@ -113,7 +113,8 @@ static GdbCall *send_attach(Inferior *inferior)
                             executable && elf_file_debug_info(executable) == DEBUG_INFO_INSTALLED);
     if (inferior->number > 1)
         gdb_post(gdb, "-add-inferior");
-    return gdb_call(gdb, "-target-attach --thread-group i%u %d", inferior->number, inferior->pid);
+    inferior_select(inferior);
+    return gdb_call(gdb, "-target-attach %d", inferior->pid);
 }
 
 static void wait_attached(Inferior *inferior, GdbCall *call)

@@ -50,16 +50,14 @@ static gboolean needs_gdb(const Rank *rank, guint32 site)
 /* This reads only symbols, so it works in a rank that runs, or has exited and has no thread. */
 static void ask_for_lines(Reading *reading)
 {
-    const Inferior *inferior = reading->rank->inferior;
     const Recording *recording = observer_recording(reading->rank->observer);
     RANK_SET_FOREACH(site, reading->sites) {
+        if (!needs_gdb(reading->rank, site))
+            continue;
         /* A return address may belong to the line after the call. */
-        if (needs_gdb(reading->rank, site))
-            g_ptr_array_add(reading->calls,
-                            gdb_call(inferior->gdb,
-                                     "-interpreter-exec --thread-group i%u --language c console "
-                                     "\"info line *%" G_GUINT64_FORMAT "\"",
-                                     inferior->number, recording->sites[site] - 1));
+        g_autofree char *command =
+            g_strdup_printf("info line *%" G_GUINT64_FORMAT, recording->sites[site] - 1);
+        g_ptr_array_add(reading->calls, inferior_ask_symbols(reading->rank->inferior, command));
     }
 }
 

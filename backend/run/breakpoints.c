@@ -169,15 +169,15 @@ static GPtrArray *place_at_code(Breakpoint *breakpoint, GPtrArray *ranks)
 
 static GPtrArray *place_on_data(Breakpoint *breakpoint, GPtrArray *ranks)
 {
-    static const char *const options[] = {
-        [BREAK_ON_WRITE] = "", [BREAK_ON_READ] = "-r", [BREAK_ON_ACCESS] = "-a"};
+    static const char *const verbs[] = {
+        [BREAK_ON_WRITE] = "watch", [BREAK_ON_READ] = "rwatch", [BREAK_ON_ACCESS] = "awatch"};
     ranks_pause(ranks);
     ranks_read_outlines(ranks);
     GPtrArray *sites = sites_new();
     for (guint i = 0; i < ranks->len; i++)
         sites_add(sites, rank_place(ranks->pdata[i]));
     expression_bind_sites(breakpoint->location, ranks, sites);
-    placements_watch(breakpoint->placements, options[breakpoint->kind], sites);
+    placements_watch(breakpoint->placements, verbs[breakpoint->kind], sites);
     if (*breakpoint->condition) {
         expression_bind_sites(breakpoint->condition, ranks, sites);
         placements_set_conditions(breakpoint->placements, sites);

@@ -34,11 +34,20 @@ static void check_an_address_stays_in_its_rank(Test *test, Debugger *debugger)
     assert_json(stops_after(debugger, "continue"), "*.ranks,function", "0-1,main;2,twice");
 }
 
+static void check_symbols_stay_each_ranks_own(Debugger *debugger)
+{
+    /* This looks up lines in every rank, while the last to stop is gdb's current one. */
+    debugger_ok(debugger, "calls");
+    assert_json(debugger_ok(debugger, "bt --all"), "tree.0.ranks", "0-2");
+    assert_groups(debugger_ok(debugger, "print global"), "0=0;1=10;2=20");
+}
+
 static void check_answers(Test *test, const char *compiler_flags)
 {
     Debugger *debugger = loop_start(test, "", 3, compiler_flags);
     check_values_are_each_ranks_own(test, debugger);
     check_conditions_are_each_ranks_own(test, debugger);
+    check_symbols_stay_each_ranks_own(debugger);
     check_an_address_stays_in_its_rank(test, debugger);
 }
 

@@ -1,5 +1,6 @@
 #include "frontend/messages/guess.h"
 
+#include "common/error.h"
 #include "frontend/messages/explanation.h"
 #include "frontend/messages/fields.h"
 #include "frontend/messages/pending.h"
@@ -9,7 +10,7 @@
 typedef struct {
     const Sample *sample;
     const Pending *pending;
-    const RankSet *ended;
+    const RankSet *ended, *stopped;
     RankSet *culprits;
     GString *summary;
     json_t *hints;
@@ -91,6 +92,9 @@ static void blame_absent(Guess *guess)
     if (rank_set_count(finalizing) + rank_set_count(meeting) < rank_set_count(sample->still))
         rank_set_intersect(finalizing, peers);
     blame(guess, guess->ended, "has exited, while others wait", "have exited, while others wait");
+    g_autoptr(RankSet) stopped = rank_set_intersection(outside, guess->stopped);
+    rank_set_subtract(outside, stopped);
+    blame(guess, stopped, "is stopped, while others wait", "are stopped, while others wait");
     blame(guess, outside, "is busy outside MPI, while others wait",
           "are busy outside MPI, while others wait");
     if (rank_set_is_empty(guess->culprits) && !rank_set_equal(finalizing, sample->still))
@@ -156,7 +160,7 @@ static void blame_odd_ranks(Guess *guess)
         /* Sends and receives can only be waiting for each other; a collective may be slow. */
         if (!is_meeting(guess, crowd))
             rank_set_unite(guess->culprits, odd);
-        g_string_assign(guess->summary, "every rank stays in the same MPI call");
+        g_string_assign(guess->summary, "the ranks stay in one and the same MPI call");
     } else if (!crowd) {
         blame(guess, odd, "", "stay in different MPI calls");
     } else {
@@ -202,15 +206,18 @@ gboolean guess_fill(Session *session, const Sample *earlier, const Sample *sampl
     g_autoptr(RankSet) culprits = rank_set_copy(session->roster->failed);
     g_autoptr(GString) summary = g_string_new(NULL);
     const RankSet *ended = session_ranks_in(session, RANK_EXITED);
-    Guess guess = {sample, pending, ended, culprits, summary, result_add_list(result, "hints")};
+    const RankSet *stopped = session_ranks_in(session, RANK_STOPPED);
+    Guess guess = {
+        sample, pending, ended, stopped, culprits, summary, result_add_list(result, "hints")};
     result_add_list(result, "findings");
     const char *verdict = explanation_judge_end(culprits, ended, sample->size, summary);
+    if (!verdict && rank_set_is_empty(sample->seen))
+        return error_set(error, "No rank is under the debugger; ranks shows their state.");
     explanation_conclude(result, verdict ? verdict : judge(&guess, earlier), summary, culprits);
     explanation_set_waits(result, culprits, sample->still, add_waits, &guess);
 
     if (!verdict)
-        notes_add(result, session_ranks_in(session, RANK_STOPPED),
-                  "Stopped, so not seen to move: use continue & first.");
+        notes_add(result, stopped, "Stopped, so not seen to move: use continue & first.");
     if (g_str_equal(result_text(result, "verdict"), "stalled"))
         notes_add(result, sample->still,
                   "No proof without the recorder: start the job with rankdbg or rankdbg check.");

@@ -190,7 +190,7 @@ Pending *pending_read(Session *session, const Sample *sample, json_t *result, GE
     rank_set_subtract(unseen, session_ranks_in(session, RANK_EXITED));
     describe_source(sample, answer, listed, result);
     notes_add(result, blind, "The library does not show unexpected messages.");
-    /* MPICH's library, which lists unexpected messages, also lists a collective's inner receives. */
+    /* MPICH's library, which has unexpected messages, also lists a collective's inner ones. */
     g_autoptr(RankSet) meeting = sample_ranks_in(sample, CALL_OTHER);
     rank_set_intersect(meeting, listed);
     rank_set_subtract(meeting, blind);

@@ -1,5 +1,6 @@
 #include "frontend/messages/why.h"
 
+#include "common/error.h"
 #include "frontend/commands/commands.h"
 #include "frontend/messages/explanation.h"
 #include "frontend/messages/guess.h"
@@ -11,19 +12,24 @@
 enum {
     LOOK_INTERVAL_MS = 40,
     LOOK_LIMIT = 50,
-    STALL_MS = 400, /* a rank that makes no MPI call for this long stands still */
+    STALL_MS = 400,  /* a rank that makes no MPI call for this long stands still */
+    SETTLE_MS = 200, /* for ranks that were just set going to reach their waits */
     SAMPLE_INTERVAL_MS = 1000,
 };
 
-static void let_job_run(const Session *session, guint duration_ms)
+/* Fails if the user interrupts, since a shorter time would give a wrong verdict. */
+static gboolean let_job_run(const Session *session, guint duration_ms, GError **error)
 {
+    guint interrupts = session->interrupts;
     gint64 end_ms = g_get_monotonic_time() / 1000 + duration_ms;
-    for (gint64 left_ms = duration_ms; left_ms > 0;
+    for (gint64 left_ms = duration_ms;
+         left_ms > 0 && !rank_set_is_empty(session_ranks_in(session, RANK_RUNNING));
          left_ms = end_ms - g_get_monotonic_time() / 1000) {
-        if (rank_set_is_empty(session_ranks_in(session, RANK_RUNNING)))
-            return;
         session_wait((guint)left_ms);
+        if (session->interrupts != interrupts)
+            return error_set(error, "Interrupted.");
     }
+    return TRUE;
 }
 
 /* Whether looking for longer could show more of a deadlock. */
@@ -41,10 +47,10 @@ static gboolean has_untried_ranks(const Survey *survey)
 
 static gboolean ask_stacks(Session *session, json_t *result, GError **error)
 {
-    g_autoptr(Sample) earlier = sample_take(session, error);
-    if (!earlier)
+    g_autoptr(Sample) earlier =
+        let_job_run(session, SETTLE_MS, error) ? sample_take(session, error) : NULL;
+    if (!earlier || !let_job_run(session, SAMPLE_INTERVAL_MS, error))
         return FALSE;
-    let_job_run(session, SAMPLE_INTERVAL_MS);
     g_autoptr(Sample) sample = sample_take(session, error);
     return sample && guess_fill(session, earlier, sample, result, error);
 }
@@ -63,10 +69,11 @@ gboolean why_investigate(Session *session, json_t *result, GError **error)
         /* The second look is the first to see threads asleep, and the third confirms it. */
         if (look >= 3 && !has_untried_ranks(survey))
             break;
-        let_job_run(session, LOOK_INTERVAL_MS);
+        if (!let_job_run(session, LOOK_INTERVAL_MS, error))
+            return FALSE;
     }
-    if (!proved)
-        let_job_run(session, STALL_MS);
+    if (!proved && !let_job_run(session, STALL_MS, error))
+        return FALSE;
     g_autoptr(Survey) survey = survey_take(session, SURVEY_FULL, error);
     if (survey)
         explanation_fill(survey, session->roster->failed, result);

@@ -35,8 +35,8 @@ static gboolean layouts_fit(Subject *subject)
 gboolean open_mpi_check(Subject *subject, GError **error)
 {
     if (!layouts_fit(subject))
-        return error_set(error, "this Open MPI has no debug information, and is not the one that "
-                                "rankdbg was built with");
+        return error_set(error, "this Open MPI has no debug information, and rankdbg was not "
+                                "built with its internal headers");
 
     /* The other layers keep their requests elsewhere, and the library then finds none. */
     guint64 layer = memory_find_symbol(subject->pid, "mca_pml_base_selected_component");

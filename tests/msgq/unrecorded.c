@@ -119,6 +119,17 @@ static void stacks_show_a_blocking_receive(Test *test)
     debugger_fails(debugger, "*no communicators*", "queues --comm MPI_COMM_WORLD");
 }
 
+static void a_launch_without_the_recorder_is_explained(Test *test)
+{
+    const char *program = test_printf(test, "%s cycle", test_program(test, "stuck.c", "-pthread"));
+    Debugger *debugger = debugger_launch(test, "--no-recorder", 4, program);
+    assert_json(debugger_ok(debugger, "why"), "verdict", "running");
+    debugger_ok(debugger, "[1-3] continue");
+    assert_json(debugger_ok(debugger, "why"), "verdict,summary",
+                "stalled,rank 0 is stopped, while others wait");
+    debugger_fails(debugger, "Cannot tell which calls were made*", "calls");
+}
+
 static void empty_queues_under_ucx_are_not_believed(Test *test)
 {
     need_library();
@@ -163,6 +174,7 @@ int main(int argc, char **argv)
     TEST_ADD("/unrecorded", a_loop_round_one_call_is_running, ON_BOTH);
     TEST_ADD("/unrecorded", the_debug_library_lists_just_what_is_pending, ON_OPENMPI);
     TEST_ADD("/unrecorded", stacks_show_a_blocking_receive, ON_MPICH);
+    TEST_ADD("/unrecorded", a_launch_without_the_recorder_is_explained, ON_OPENMPI);
     TEST_ADD("/unrecorded", empty_queues_under_ucx_are_not_believed, ON_OPENMPI);
     TEST_ADD("/unrecorded", a_bad_library_does_not_harm_the_job, ON_OPENMPI);
     return g_test_run();

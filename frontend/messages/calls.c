@@ -148,6 +148,21 @@ static json_t *list_histories(const GArray *histories, gsize shown)
     return groups;
 }
 
+static gboolean require_recorder(const Answer *answer, GError **error)
+{
+    if (value_groups_count(answer->values) > 0)
+        return TRUE;
+    g_autoptr(GPtrArray) errors = value_groups_sorted(answer->errors, "s");
+    const char *cause = errors->len > 0
+                            ? g_variant_get_string(((ValueGroup *)errors->pdata[0])->value, NULL)
+                            : "no rank answered";
+    return error_set(error,
+                     "Cannot tell which calls were made: %s. The recorder runs from "
+                     "MPI_Init on, in jobs that rankdbg starts without --no-recorder. "
+                     "bt shows which MPI call each rank is in.",
+                     cause);
+}
+
 static gboolean run_calls(const Invocation *call, GError **error)
 {
     guint64 shown = SHOWN_BY_DEFAULT;
@@ -156,7 +171,7 @@ static gboolean run_calls(const Invocation *call, GError **error)
                          call->args);
     g_autoptr(Answer) answer =
         session_ask(call->session, call->ranks, request_new(REQUEST_CALLS, "(u)", COMPARED), error);
-    if (!answer || !survey_require_recorder(answer, "which calls were made", error))
+    if (!answer || !require_recorder(answer, error))
         return FALSE;
 
     g_autoptr(GPtrArray) groups =

@@ -1,6 +1,5 @@
 #include "frontend/messages/survey.h"
 
-#include "common/error.h"
 #include "proto/request.h"
 
 static void add_pictures(Survey *survey)
@@ -49,20 +48,6 @@ void survey_free(Survey *survey)
     rank_set_free(survey->ended);
     g_free(survey->pictures);
     g_free(survey);
-}
-
-gboolean survey_require_recorder(const Answer *answer, const char *unknown, GError **error)
-{
-    if (value_groups_count(answer->values) > 0)
-        return TRUE;
-    g_autoptr(GPtrArray) errors = value_groups_sorted(answer->errors, "s");
-    const char *cause = errors->len > 0
-                            ? g_variant_get_string(((ValueGroup *)errors->pdata[0])->value, NULL)
-                            : "no rank answered";
-    return error_set(error,
-                     "Cannot tell %s: %s. The recorder runs from MPI_Init on, in jobs that rankdbg "
-                     "starts without --no-recorder. bt shows which MPI call each rank is in.",
-                     unknown, cause);
 }
 
 RankSet *survey_ranks_with(const Survey *survey, guint32 flags)

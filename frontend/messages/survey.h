@@ -24,9 +24,6 @@ Survey *survey_take(Session *session, SurveyDepth depth, GError **error);
 void survey_free(Survey *survey);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Survey, survey_free)
 
-/* Fails if no rank has a recorder. `unknown` says what cannot be known then. */
-gboolean survey_require_recorder(const Answer *answer, const char *unknown, GError **error);
-
 /* The ranks whose pictures have any of these flags. The caller frees it. */
 RankSet *survey_ranks_with(const Survey *survey, guint32 flags);
 

@@ -187,8 +187,9 @@ void session_pause_ranks(Session *session, const RankSet *ranks)
         rank_set_intersection(ranks, session->roster->in_state[RANK_RUNNING]);
     if (!session->tree || rank_set_is_empty(running))
         return;
+    g_autoptr(RankSet) world = labels_to_world(session->labels, running);
     session->pauses_under_way++;
-    tree_root_ask(session->tree, running, request_new(REQUEST_INTERRUPT, "()"), 0, end_pause,
+    tree_root_ask(session->tree, world, request_new(REQUEST_INTERRUPT, "()"), 0, end_pause,
                   session);
 }
 

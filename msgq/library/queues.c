@@ -50,6 +50,7 @@ typedef struct {
     Subject *subject;
     gboolean is_open_mpi;
     gboolean has_unexpected;
+    gboolean is_misnumbered; /* attach --pids has given the rank another number than its MPI */
     GPtrArray *operations;
 } Reading;
 
@@ -108,6 +109,8 @@ static int read_communicator(Reading *reading)
 {
     MqsCommunicator comm = {0};
     int status = reading->library->get_communicator(reading->subject, &comm);
+    if (strncmp(comm.name, "MPI_COMM_WORLD", sizeof comm.name) == 0)
+        reading->is_misnumbered = (gint32)comm.local_rank != (gint32)reading->subject->rank;
     for (PendingKind kind = 0; status == MQS_OK && kind < PENDING_KIND_COUNT; kind++)
         status = read_queue(reading, kind, &comm);
     return status == MQS_OK ? reading->library->next_communicator(reading->subject) : status;
@@ -120,13 +123,15 @@ GVariant *queue_library_read(const MqsLibrary *library, Subject *subject, gboole
         return NULL;
     g_autoptr(GPtrArray) operations =
         g_ptr_array_new_with_free_func((GDestroyNotify)g_variant_unref);
-    Reading reading = {library, subject, is_open_mpi, TRUE, operations};
+    Reading reading = {library, subject, is_open_mpi, TRUE, FALSE, operations};
     int status = begin(library, subject);
     while (status == MQS_OK)
         status = read_communicator(&reading);
 
     if (status != MQS_END_OF_LIST)
         error_set(error, "it says \"%s\"", library->dll_error_string(status));
+    else if (reading.is_misnumbered)
+        error_set(error, "the processes are not numbered as in MPI_COMM_WORLD");
     else if (subject->has_misread)
         error_set(error, "it tried to read memory that the rank does not have");
     else if (operations->len > PENDING_LIMIT)

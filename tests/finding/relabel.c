@@ -1,6 +1,8 @@
 /* relabel, and attach --pids. */
 #include "tests/launch/jobs.h"
 
+#include <signal.h>
+
 static Debugger *launch_shuffled(Test *test)
 {
     Debugger *debugger = debugger_launch(test, "", 4, test_program(test, "shuffled.c", ""));
@@ -37,6 +39,10 @@ static void everything_follows_the_new_numbers(Test *test)
     assert_json_like(debugger_ok(debugger, "queues"), "messages.*.kind,from,to,tag",
                      "*unexpected,2,0,8*");
     assert_json(debugger_ok(debugger, "[2] calls"), "groups.0.calls.*.peer_offset", "2;2");
+
+    debugger_ok(debugger, "[0-1] interrupt");
+    process_signal(debugger_process(debugger), SIGINT);
+    debugger_await(debugger, "stopped", "*\"ranks\":\"2*\"interrupted\"*");
 
     debugger_ok(debugger, "restart");
     assert_json(debugger_ok(debugger, "groups"), "groups.0.ranks", "0-1");
@@ -80,6 +86,8 @@ static void listed_processes_are_attached(Test *test)
     Debugger *part =
         debugger_start(test, "attach", test_printf(test, "--pids %d,%d", pids[2], pids[0]));
     assert_groups(debugger_ok(part, "print rank"), "0=2;1=0");
+    if (test->mpi == ON_OPENMPI)
+        assert_json_like(debugger_ok(part, "queues"), "notes.*", "*not numbered as in*");
     debugger_ok(part, "relabel rank");
     assert_groups(debugger_ok(part, "print rank"), "0=0;1=2");
     g_assert_cmpint(debugger_finish(part), ==, 0);

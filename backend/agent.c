@@ -149,6 +149,8 @@ static void close_agent(Server *server)
 {
     Agent *agent = &server->agent;
     release_ranks(agent, agent->ranks, server->kills_ranks);
+    if (agent->drain_timer)
+        g_source_remove(agent->drain_timer);
     breakpoints_free(agent->breakpoints);
     traps_free(agent->traps);
     tracer_pool_free(agent->pool);

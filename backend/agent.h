@@ -15,6 +15,7 @@ typedef struct {
     struct Breakpoints *breakpoints;
     struct Traps *traps;
     Answer *events;        /* not yet posted; see proto/event.h */
+    guint drain_timer;     /* reads the ranks' journals, once they have been asked for */
     gboolean is_cancelled; /* nobody waits for the request being served */
 } Agent;
 

@@ -5,14 +5,17 @@
 #if defined(__x86_64__)
 #define FIRST_ARGUMENT_REGISTER "$edi"
 #define SECOND_ARGUMENT_REGISTER "$esi"
+#define THIRD_ARGUMENT_REGISTER "$edx"
 #define PRESERVED_REGISTERS "pc rbx rbp r12 r13 r14 r15"
 #elif defined(__aarch64__)
 #define FIRST_ARGUMENT_REGISTER "$w0"
 #define SECOND_ARGUMENT_REGISTER "$w1"
+#define THIRD_ARGUMENT_REGISTER "$w2"
 #define PRESERVED_REGISTERS "pc x19 x20 x21 x22 x23 x24 x25 x26 x27 x28"
 #elif defined(__powerpc64__)
 #define FIRST_ARGUMENT_REGISTER "$r3"
 #define SECOND_ARGUMENT_REGISTER "$r4"
+#define THIRD_ARGUMENT_REGISTER "$r5"
 #define PRESERVED_REGISTERS                                                                        \
     "pc r14 r15 r16 r17 r18 r19 r20 r21 r22 r23 r24 r25 r26 r27 r28 r29 r30 r31"
 #else

@@ -21,6 +21,8 @@ static const Handler *const handlers[REQUEST_COUNT] = {
     [REQUEST_COMPLETE] = &handler_complete,
     [REQUEST_PICTURES] = &handler_pictures,
     [REQUEST_CALLS] = &handler_calls,
+    [REQUEST_JOURNAL] = &handler_journal,
+    [REQUEST_LINES] = &handler_lines,
     [REQUEST_SAMPLE] = &handler_sample,
     [REQUEST_PENDING] = &handler_pending,
 };

@@ -30,6 +30,7 @@ extern const Handler handler_resume, handler_interrupt, handler_run_free, handle
     handler_variables, handler_evaluate, handler_call, handler_test, handler_raw_read, handler_raw,
     handler_locate, handler_complete, handler_pictures, handler_calls;
 extern const Handler handler_relabel;
+extern const Handler handler_journal, handler_lines;
 extern const Handler handler_sample, handler_pending;
 
 Answer *handler_serve(Agent *agent, const RankSet *ranks, GVariant *request);

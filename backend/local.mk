@@ -9,6 +9,7 @@ librankdbg_a_SOURCES += \
 	backend/inspect/stacks.c \
 	backend/inspect/symbols.c \
 	backend/messages/inlined.c backend/messages/inlined.h \
+	backend/messages/journals.c \
 	backend/messages/library.c \
 	backend/messages/recordings.c \
 	backend/messages/samples.c \

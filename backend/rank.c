@@ -1,6 +1,7 @@
 #include "backend/rank.h"
 
 #include "common/error.h"
+#include "msgq/audit/drain.h"
 #include "msgq/observer.h"
 
 Rank *rank_new(guint32 number, guint32 job_size, pid_t pid)
@@ -20,6 +21,7 @@ void rank_free(Rank *rank)
     goal_clear(&rank->goal);
     inferior_free(rank->inferior);
     g_free(rank->last_signal.name);
+    g_clear_pointer(&rank->drain, drain_free);
     g_clear_pointer(&rank->observer, observer_free);
     g_hash_table_unref(rank->site_lines);
     g_free(rank);

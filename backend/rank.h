@@ -37,6 +37,7 @@ typedef struct {
     gint64 siblings_due_us;    /* when the other threads join a step that is taking long; or 0 */
     gboolean is_in_call;       /* it runs a function for an expression, and ignores breakpoints */
     struct Observer *observer; /* of its recording, once that has been found */
+    struct Drain *drain;       /* of its journal, once that has been asked for */
     GHashTable *site_lines;    /* the recording's sites that gdb has looked up -> (ssu) */
     guint sampled_state;       /* a digest of its frames at the last REQUEST_SAMPLE */
 } Rank;

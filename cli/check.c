@@ -3,6 +3,7 @@
 #include "cli/signals.h"
 #include "cli/subcommand.h"
 #include "common/error.h"
+#include "frontend/check/inspection.h"
 #include "frontend/check/report.h"
 #include "frontend/check/vigil.h"
 #include "frontend/event.h"
@@ -100,7 +101,7 @@ static int exit_status(json_t *report)
         return EXIT_CRASHED;
     if (!g_str_equal(verdict, "finished"))
         return EXIT_STALLED;
-    return result_number(report, "job_status");
+    return inspection_has_errors(report) ? EXIT_FINDINGS : result_number(report, "job_status");
 }
 
 static gboolean write_file(const Check *check, json_t *report, const char *text, GError **error)

@@ -46,6 +46,8 @@ static const Option option_table[] = {
      "give FILE to the job as its standard input"},
     {"--from-start", NULL, OPTIONS_LAUNCH, VALUE_NONE, FIELD(session.from_start),
      "stop before main, not where MPI_Init returns"},
+    {"--strict", NULL, OPTIONS_LAUNCH, VALUE_NONE, FIELD(session.strict),
+     "make sends and collectives synchronous"},
     {"--no-recorder", NULL, OPTIONS_LAUNCH, VALUE_NONE, FIELD(session.no_recorder),
      "load nothing into the ranks"},
     {"--mpi", "NAME", OPTIONS_LAUNCH, VALUE_TEXT, FIELD(session.mpi),

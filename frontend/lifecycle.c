@@ -85,6 +85,7 @@ static gboolean open_job(Session *session, const char *gdb, GError **error)
         .argv = options->argv,
         .input_fd = options->input_fd,
         .from_start = options->from_start,
+        .strict = options->strict,
         .no_recorder = options->no_recorder,
         .raw_output = options->raw_output,
         .mpi = options->mpi,

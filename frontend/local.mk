@@ -1,5 +1,6 @@
 librankdbg_a_SOURCES += \
 	frontend/blocked.c frontend/blocked.h \
+	frontend/check/inspection.c frontend/check/inspection.h \
 	frontend/check/report.c frontend/check/report.h \
 	frontend/check/vigil.c frontend/check/vigil.h \
 	frontend/command.c frontend/command.h \

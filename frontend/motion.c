@@ -2,6 +2,7 @@
 
 #include "common/error.h"
 #include "frontend/blocked.h"
+#include "frontend/check/inspection.h"
 #include "frontend/result.h"
 #include "frontend/session_state.h"
 
@@ -77,6 +78,8 @@ void motion_describe(const Invocation *call)
         g_autoptr(RankSet) ranks = ranks_in(call, state);
         json_object_set_new(call->result, rank_state_name(state), result_ranks(ranks));
     }
+    if (call->session->is_failing)
+        inspection_explain_failure(call->session, call->result);
     if (call->session->launcher_has_ended)
         json_object_set_new(call->result, "job_status",
                             json_integer(call->session->launcher_status));
@@ -85,6 +88,7 @@ void motion_describe(const Invocation *call)
 void motion_render(json_t *result, GString *text)
 {
     block_watch_render(result, text);
+    inspection_render(result, text);
     if (json_object_get(result, "job_status"))
         g_string_append_printf(text, "The job has ended with status %d.\n",
                                result_number(result, "job_status"));

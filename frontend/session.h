@@ -18,6 +18,7 @@ typedef struct {
     const char *attach_pids; /* --pids, or NULL */
     int input_fd;            /* a launched job's standard input; -1 for /dev/null */
     gboolean from_start;     /* --from-start */
+    gboolean strict;         /* --strict */
     gboolean no_recorder;    /* --no-recorder */
     gboolean raw_output;     /* the job's output goes to ours as it is, and not into events */
     gboolean gdb_per_rank;   /* --gdb-per-rank */

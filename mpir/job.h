@@ -26,6 +26,7 @@ typedef struct {
     char **argv;          /* the user's launcher line */
     int input_fd;         /* the job's standard input; -1 for /dev/null */
     gboolean from_start;  /* hold ranks before main */
+    gboolean strict;      /* make sends and collectives synchronous */
     gboolean no_recorder; /* load nothing into the ranks */
     gboolean raw_output;  /* copy its output, untagged, to our own, and not to the observer */
     const char *mpi;      /* overrides the guess of the MPI; may be NULL */

@@ -152,6 +152,9 @@ static gboolean plan_without_probe(LaunchPlan *plan, const JobLaunch *launch,
                          "where MPI_Init returns.",
                          obstacle);
 
+    if (launch->strict)
+        return error_set(error, "--strict needs the probe, but %s.", obstacle);
+
     plan->reach = line->has_mpir ? REACH_BY_MPIR : REACH_BY_PROC;
     if (plan->reach == REACH_BY_PROC)
         plan->notice = g_strdup_printf(
@@ -198,9 +201,10 @@ LaunchPlan *launch_plan_new(const JobLaunch *launch, const char *ticket, const i
                                                                         : NULL;
     plan->reach = REACH_BY_PROBE;
 
+    int modes = (launch->from_start ? HOLD_FROM_START : 0) | (launch->strict ? HOLD_STRICT : 0);
     g_autofree char *settings =
         g_strdup_printf("%08x%08x,%d,%s,%s,%" G_GUINT64_FORMAT ",%" G_GUINT64_FORMAT ",%s",
-                        g_random_int(), g_random_int(), launch->from_start != FALSE, probe, tagging,
+                        g_random_int(), g_random_int(), modes, probe, tagging,
                         inode_of(output_fds[0]), inode_of(output_fds[1]), ticket);
     return preload(plan, settings, error) ? g_steal_pointer(&plan) : NULL;
 }

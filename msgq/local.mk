@@ -1,5 +1,5 @@
 librankdbg_a_SOURCES += \
-	proto/recorder.h \
+	proto/journal.h proto/recorder.h \
 	msgq/hints.c msgq/hints.h \
 	msgq/matching.c msgq/matching.h \
 	msgq/meetings.c msgq/meetings.h \
@@ -14,3 +14,4 @@ librankdbg_a_SOURCES += \
 EXTRA_DIST += doc/messages.md
 
 include msgq/library/local.mk
+include msgq/audit/local.mk

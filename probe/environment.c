@@ -47,15 +47,16 @@ bool environment_read(Settings *settings, const char *own_path)
              own_path);
 
     const char *rest = settings->entry + sizeof HOLD_VARIABLE;
-    char start[2];
+    char modes[2];
     if (!take_field(&rest, settings->session, sizeof settings->session) ||
-        !take_field(&rest, start, sizeof start) ||
+        !take_field(&rest, modes, sizeof modes) ||
         !take_field(&rest, settings->mpi, sizeof settings->mpi) ||
         !take_field(&rest, settings->tagging, sizeof settings->tagging) ||
         !take_inode(&rest, &settings->output_pipes[0]) ||
         !take_inode(&rest, &settings->output_pipes[1]))
         return false;
-    settings->from_start = start[0] == '1';
+    settings->from_start = (modes[0] - '0') & HOLD_FROM_START;
+    settings->strict = (modes[0] - '0') & HOLD_STRICT;
     settings->ticket = rest;
     return true;
 }

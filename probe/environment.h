@@ -11,6 +11,7 @@
 typedef struct {
     char session[33];
     bool from_start;
+    bool strict;
     char mpi[16];
     char tagging[128];
     ino_t output_pipes[2];

@@ -144,6 +144,11 @@ void hold_init_done(int rank, int size)
     hold(HOLD_AFTER_INIT);
 }
 
+bool hold_is_strict(void)
+{
+    return settings.strict;
+}
+
 /* GCC's AddressSanitizer refuses to start behind a preloaded library unless it is told this. */
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 INTERPOSED const char *__asan_default_options(void);

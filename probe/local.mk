@@ -8,8 +8,11 @@ probe_sources = $(probe_hold_sources) \
 	probe/recorder/call.c probe/recorder/call.h \
 	probe/recorder/collective.c \
 	probe/recorder/context.c probe/recorder/context.h \
+	probe/recorder/datatype.c probe/recorder/datatype.h \
+	probe/recorder/error.c \
 	probe/recorder/hooks.h \
 	probe/recorder/init.c \
+	probe/recorder/journal.h \
 	probe/recorder/library.c probe/recorder/library.h \
 	probe/recorder/lifetime.c \
 	probe/recorder/operation.c probe/recorder/operation.h \

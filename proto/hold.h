@@ -3,9 +3,9 @@
 
 #include <stdint.h>
 
-/* Carries the session to every rank, as SESSION,START,MPI,TAGGING,OUT,ERR,TICKET:
+/* Carries the session to every rank, as SESSION,MODES,MPI,TAGGING,OUT,ERR,TICKET:
  *   SESSION  a name that no other session has
- *   START    1 to hold ranks before main, else 0
+ *   MODES    the sum of its HoldModes, as one digit
  *   MPI      which probe to preload
  *   TAGGING  the variables that were set to make a launcher tag its output, joined by '+'
  *   OUT,ERR  the inodes of the pipes that take the job's output to the front end
@@ -29,6 +29,11 @@
         {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"}, {"PMI_RANK", "PMI_SIZE"},                \
             {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"},                                              \
     }
+
+typedef enum {
+    HOLD_FROM_START = 1 << 0,
+    HOLD_STRICT = 1 << 1,
+} HoldModes;
 
 typedef enum {
     HOLD_BEFORE_MAIN,

@@ -5,11 +5,11 @@
  * ABI, and no struct has padding, so that equal records have equal bytes. */
 #pragma once
 
-#include <stdint.h>
+#include "proto/journal.h"
 
 #define RECORDER_MEMFD_NAME "rankdbg-recorder"
 /* "rankdbg", then the version: raise it with any change to this file or to the table of calls. */
-#define RECORDER_FORMAT UINT64_C(0x72616e6b64626701)
+#define RECORDER_FORMAT UINT64_C(0x72616e6b64626702)
 
 enum {
     RECORDER_THREADS = 256,
@@ -19,7 +19,7 @@ enum {
     RECORDER_RUNS = 16384,
     RECORDER_OPERATIONS = 16384,
     RECORDER_TALLIES = 12288,
-    RECORDER_CALLS = 8192,
+    RECORDER_CALLS = 1024,
     RECORDER_COLLECTIVES = 8, /* remembered in each context */
     RECORDER_BATCHES = 4,     /* remembered in each tally */
     RECORDER_TAG_CLASSES = 13,
@@ -203,8 +203,9 @@ enum {
 
 typedef struct {
     uint64_t format;
-    uint64_t version; /* odd during an update; it moves with every call but a poll in vain */
-    uint64_t calls;   /* how many were logged; number n, from 0, is log[n % RECORDER_CALLS] */
+    uint64_t version;     /* odd during an update; it moves with every call but a poll in vain */
+    uint64_t calls;       /* how many were logged; number n, from 0, is log[n % RECORDER_CALLS] */
+    uint64_t journal_end; /* likewise for the journal */
     int32_t rank;
     int32_t size;
     uint32_t flags;
@@ -226,10 +227,11 @@ typedef struct {
     RecordedOperation operations[RECORDER_OPERATIONS];
     RecordedTally tallies[RECORDER_TALLIES];
     RecordedCall log[RECORDER_CALLS];
+    JournalEntry journal[JOURNAL_ENTRIES];
 } Recording;
 
 /* The probe's private tables take the rest of a rank's 4 MiB. */
-_Static_assert(sizeof(Recording) <= 2560 << 10, "the recording is too large");
+_Static_assert(sizeof(Recording) <= 2688 << 10, "the recording is too large");
 
 /* Mixes `value` into `seed`. It is far from linear, so that sums of hashes tell multisets apart. */
 static inline uint64_t recorder_hash(uint64_t seed, uint64_t value)

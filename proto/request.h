@@ -54,6 +54,10 @@ typedef enum {
     REQUEST_PICTURES,
     /* (u): how many calls at most. A pair of CALL_LOG_TYPE (msgq/reader.h) and LINES_TYPE. */
     REQUEST_CALLS,
+    /* (): what is new in the journal. JOURNAL_TYPE of msgq/audit/drain.h. */
+    REQUEST_JOURNAL,
+    /* (a(uuu)): a set of sites, written as a set of ranks is. LINES_TYPE. */
+    REQUEST_LINES,
     /* (): SAMPLE_TYPE. */
     REQUEST_SAMPLE,
     /* (ay): the path of the MPI's debug library, or "". PENDING_TYPE of msgq/library/pending.h. */

@@ -162,3 +162,24 @@ static void serve_calls(const Task *task)
 }
 
 const Handler handler_calls = {"(u)", NEEDS_ANY_RANKS, FALSE, serve_calls};
+
+static void serve_lines(const Task *task)
+{
+    g_autoptr(GVariant) encoded = g_variant_get_child_value(task->arguments, 0);
+    g_autoptr(RankSet) sites = rank_set_from_variant(encoded);
+    g_autoptr(GArray) readings = start_readings(task);
+    for (guint i = 0; sites && i < readings->len; i++) {
+        Reading *reading = &g_array_index(readings, Reading, i);
+        rank_set_add_range(
+            reading->sites, 0,
+            MIN(observer_recording(reading->rank->observer)->last_site, RECORDER_SITES));
+        rank_set_intersect(reading->sites, sites);
+        ask_for_lines(reading);
+    }
+    for (guint i = 0; i < readings->len; i++) {
+        const Reading *reading = &g_array_index(readings, Reading, i);
+        answer_add(task->answer, reading->rank->number, collect_lines(reading));
+    }
+}
+
+const Handler handler_lines = {"(" RANK_SET_TYPE ")", NEEDS_ANY_RANKS, FALSE, serve_lines};

@@ -2,6 +2,7 @@
 
 #include "backend/arch.h"
 #include "mi/placement.h"
+#include "msgq/audit/mpi_error.h"
 
 /* The user's breakpoints are tagged with their numbers, which stay below this. */
 #define FIRST_TAG (1U << 30)
@@ -10,7 +11,8 @@ typedef enum {
     TRAP_INIT,
     TRAP_FINALIZE,
     TRAP_ABORT,
-    TRAP_ERROR,
+    TRAP_OPEN_MPI_ERROR,
+    TRAP_MPICH_ERROR,
     TRAP_EXIT,
 } TrapKind;
 
@@ -18,9 +20,17 @@ typedef enum {
 static const struct {
     const char *function;
     TrapKind kind;
+    const char *code; /* where its exit status or error code is */
 } trapped[] = {
-    {"PMPI_Init", TRAP_INIT},   {"PMPI_Init_thread", TRAP_INIT}, {"PMPI_Finalize", TRAP_FINALIZE},
-    {"PMPI_Abort", TRAP_ABORT}, {"ompi_mpi_abort", TRAP_ERROR},  {"_exit", TRAP_EXIT},
+    {"PMPI_Init", TRAP_INIT, NULL},
+    {"PMPI_Init_thread", TRAP_INIT, NULL},
+    {"PMPI_Finalize", TRAP_FINALIZE, NULL},
+    {"PMPI_Abort", TRAP_ABORT, SECOND_ARGUMENT_REGISTER},
+    {"ompi_mpi_abort", TRAP_OPEN_MPI_ERROR, SECOND_ARGUMENT_REGISTER},
+    {"MPIR_Handle_fatal_error", TRAP_MPICH_ERROR, THIRD_ARGUMENT_REGISTER},
+    /* The probe's stand-in for that, in an MPICH that is stripped. */
+    {"rankdbg_fatal_mpi_error", TRAP_MPICH_ERROR, FIRST_ARGUMENT_REGISTER},
+    {"_exit", TRAP_EXIT, FIRST_ARGUMENT_REGISTER},
 };
 
 struct Traps {
@@ -32,7 +42,7 @@ Traps *traps_new(void)
 {
     Traps *traps = g_new(Traps, 1);
     for (guint i = 0; i < G_N_ELEMENTS(trapped); i++) {
-        traps->placements[i] = placements_new(FIRST_TAG + trapped[i].kind);
+        traps->placements[i] = placements_new(FIRST_TAG + i);
         traps->tracers[i] = g_hash_table_new(NULL, NULL);
     }
     return traps;
@@ -76,9 +86,16 @@ static char *read_argument(Rank *rank, guint thread, const char *register_name)
     return g_strdup(value ? value : "unknown");
 }
 
+static char *describe_error(const char *code, gboolean is_open_mpi)
+{
+    const MpiError *error = mpi_error_find((gint32)g_ascii_strtoll(code, NULL, 10), is_open_mpi);
+    return error ? g_strdup_printf("%s, %s", error->name, error->meaning)
+                 : g_strdup_printf("fatal MPI error with error code %s", code);
+}
+
 gboolean traps_judge(guint tag, Rank *rank, guint thread, StopCause *cause, char **detail)
 {
-    TrapKind kind = tag - FIRST_TAG;
+    TrapKind kind = trapped[tag - FIRST_TAG].kind;
     if (kind == TRAP_INIT || rank->stage == MPI_STAGE_ABORTING)
         return FALSE;
     if (kind == TRAP_FINALIZE)
@@ -86,15 +103,15 @@ gboolean traps_judge(guint tag, Rank *rank, guint thread, StopCause *cause, char
     if (kind == TRAP_FINALIZE || (kind == TRAP_EXIT && rank->stage == MPI_STAGE_FINALISING))
         return FALSE;
 
-    g_autofree char *code = read_argument(
-        rank, thread, kind == TRAP_EXIT ? FIRST_ARGUMENT_REGISTER : SECOND_ARGUMENT_REGISTER);
+    g_autofree char *code = read_argument(rank, thread, trapped[tag - FIRST_TAG].code);
     *cause = kind == TRAP_EXIT ? CAUSE_EARLY_EXIT : CAUSE_ABORT;
     if (kind == TRAP_EXIT)
         *detail = g_strdup_printf("exit with status %s%s", code,
                                   rank->stage == MPI_STAGE_UNKNOWN ? "" : " before MPI_Finalize");
+    else if (kind == TRAP_ABORT)
+        *detail = g_strdup_printf("MPI_Abort with error code %s", code);
     else
-        *detail = g_strdup_printf("%s with error code %s",
-                                  kind == TRAP_ABORT ? "MPI_Abort" : "fatal MPI error", code);
+        *detail = describe_error(code, kind == TRAP_OPEN_MPI_ERROR);
     rank->stage = MPI_STAGE_ABORTING;
     return TRUE;
 }

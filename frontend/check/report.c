@@ -1,6 +1,7 @@
 #include "frontend/check/report.h"
 
 #include "common/text.h"
+#include "frontend/check/inspection.h"
 #include "frontend/command.h"
 #include "frontend/event.h"
 #include "frontend/messages/explanation.h"
@@ -53,7 +54,8 @@ void report_add_evidence(json_t *report, Session *session)
 
 gboolean report_is_clean(json_t *report)
 {
-    return has_finished(report) && json_array_size(json_object_get(report, "findings")) == 0;
+    return has_finished(report) && json_array_size(json_object_get(report, "findings")) == 0 &&
+           !json_is_true(json_object_get(report, "partial"));
 }
 
 static void render_result(json_t *report, const char *key, const char *title, GString *text)
@@ -75,6 +77,9 @@ char *report_render(json_t *report)
         g_autofree char *lines = event_render(json_array_get(failures, i));
         g_string_append(text, lines);
     }
+    if (json_array_size(json_object_get(report, "findings")) > 0)
+        g_string_append(text, "\nFindings:\n");
+    inspection_render(report, text);
     render_result(report, "backtrace", "Stacks", text);
     render_result(report, "arguments", "The culprits' arguments", text);
     render_result(report, "locals", "The culprits' local variables", text);

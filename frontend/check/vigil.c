@@ -1,6 +1,7 @@
 #include "frontend/check/vigil.h"
 
 #include "common/error.h"
+#include "frontend/check/inspection.h"
 #include "frontend/check/report.h"
 #include "frontend/command.h"
 #include "frontend/messages/explanation.h"
@@ -100,7 +101,7 @@ static gboolean prove_deadlock(Session *session, json_t *report)
            json_object_update(report, why) == 0;
 }
 
-static void watch(Vigil *vigil, json_t *report)
+static void watch(Vigil *vigil, Inspection *inspection, json_t *report)
 {
     Session *session = vigil->session;
     gint64 look_at_ms = g_get_monotonic_time() / 1000 + LOOK_INTERVAL_MS;
@@ -111,6 +112,7 @@ static void watch(Vigil *vigil, json_t *report)
         } else if (left_ms > 0) {
             session_wait((guint)left_ms);
         } else {
+            inspection_keep_up(inspection);
             if (prove_deadlock(session, report))
                 return;
             look_at_ms = g_get_monotonic_time() / 1000 + LOOK_INTERVAL_MS;
@@ -142,10 +144,13 @@ json_t *vigil_keep(Vigil *vigil, GError **error)
     g_autoptr(GError) start_error = NULL;
     if (session_start(session, &start_error)) {
         session->interrupts = 0;
-        watch(vigil, report);
+        g_autoptr(Inspection) inspection = inspection_new(session);
+        inspection_keep_up(inspection);
+        watch(vigil, inspection, report);
         if (!*result_text(report, "verdict") && !explain(vigil, report, error))
             return NULL;
         report_add_evidence(report, session);
+        inspection_conclude(inspection, vigil->failures, report);
     } else if (g_error_matches(start_error, RANKDBG_ERROR, RANKDBG_ERROR_CANCELLED)) {
         result_set_text(report, "verdict", "stalled");
         result_set_text(report, "summary", "no rank has returned from MPI_Init");

@@ -1,5 +1,6 @@
 #include "probe/recorder/call.h"
 
+#include "probe/hold.h"
 #include "probe/recorder/hooks.h"
 
 #include <pthread.h>
@@ -21,6 +22,8 @@ void entry_resolve(Entry *entry)
         _exit(127);
     }
     entry->to_tool = entry->name[0] == 'M' && site_is_tool(next);
+    if (entry->strict_name && !entry->to_tool && hold_is_strict())
+        next = abi_symbol(entry->strict_name);
     __atomic_store_n(&entry->next, next, __ATOMIC_RELEASE);
 }
 

@@ -12,10 +12,18 @@
 /* A wrapped symbol. */
 typedef struct {
     const char *name;
-    void *next;      /* the definition that the wrapper hides */
+    const char *strict_name; /* of what stands in for it under --strict, or NULL */
+    void *next;              /* the definition that the wrapper hides */
     bool to_tool;    /* that is a profiling tool's: the PMPI_ calls that it makes are recorded */
     uint16_t number; /* in recorder_call_names */
 } Entry;
+
+/* What a count and a datatype amount to. */
+typedef struct {
+    uint64_t bytes;
+    Signature signature;
+    bool is_dense; /* the data fills the buffer from its start, with no gaps */
+} Payload;
 
 enum {
     CALL_INLINE_CLAIMS = 32,
@@ -25,11 +33,13 @@ enum {
 typedef struct {
     RecordedThread *thread;
     const char *outer_frame; /* of the call from whose callback this one is made, or NULL */
-    int result;
+    int returned;            /* what the library returned */
+    int result;              /* the same, but MPI_SUCCESS if the call has had its effect */
     uint16_t number;
     Slot site;
     Slot context;      /* the one that it acts on, where its end needs that */
     bool needs_status; /* only the status will tell what was received */
+    Payload payload;   /* of a collective */
     int claim_count;   /* the operations that it may complete, by their place in its arguments */
     Slot *claims;
     void *own_statuses; /* allocated in place of MPI_STATUSES_IGNORE */
@@ -45,6 +55,7 @@ typedef struct {
 extern __thread CallingThread calling_thread __attribute__((tls_model("initial-exec")));
 
 void entry_resolve(Entry *entry);
+void call_failed(Call *call);
 bool call_admit_thread(void);
 bool call_admit_nested(const Entry *entry, uintptr_t caller, const char *frame);
 
@@ -63,6 +74,7 @@ static inline bool call_enter(Call *call, Entry *entry, uintptr_t caller, const 
     call->site = site_of_call(caller, frame);
     call->context = 0;
     call->needs_status = false;
+    call->payload = (Payload){.bytes = JOURNAL_UNSIZED};
     call->claim_count = 0;
     call->claims = call->inline_claims;
     call->own_statuses = NULL;
@@ -73,14 +85,16 @@ static inline bool call_enter(Call *call, Entry *entry, uintptr_t caller, const 
 /* The library has returned. This needs no update: a thread that is not waiting proves nothing. */
 static inline void call_returned(Call *call, int result)
 {
-    call->result = result;
+    call->returned = call->result = result;
     __atomic_store_n(&call->thread->wait, WAIT_NONE, __ATOMIC_RELAXED);
+    if (result != 0)
+        call_failed(call);
 }
 
 static inline int call_leave(const Call *call)
 {
     calling_thread.frame = call->outer_frame;
-    return call->result;
+    return call->returned;
 }
 
 /* In an update: the thread now waits, for the operations that are given its serial. */

@@ -13,6 +13,9 @@ void finalize_begins(Call *call);
 /* Within MPI_Finalize: the rank will never communicate again. */
 void finalize_committed(void);
 
+/* datatype.c */
+void datatype_freeing(void);
+
 /* transfer.c */
 typedef struct {
     OperationKind kind;
@@ -21,6 +24,7 @@ typedef struct {
     int tag;
     int64_t count;
     Handle type;
+    const void *buffer;
 } Transfer;
 
 void transfer_begins(Call *call, Transfer transfer);
@@ -53,6 +57,16 @@ void request_freeing(Call *call, const void *request);
 void request_adopt(Slot slot, Slot second, const void *request, int partitions);
 
 /* collective.c. `on` is a communicator or a window. */
+typedef struct {
+    int64_t count;
+    Handle type;
+} Share;
+
+/* Before the collective begins: the arguments that every member must agree on, at the root and
+ * elsewhere. A Share with no type says that there are none. */
+void collective_carries(Call *call, Handle comm, int root, Share at_root, Share elsewhere);
+/* After it has begun: under --strict, waits for the other members. */
+void collective_synchronise(const Call *call, Handle comm);
 void collective_begins(Call *call, Handle on, int root, Handle op);
 void collective_started(Call *call, Handle on, int root, Handle op, const void *request);
 void collective_prepared(Call *call, int root, const void *request);

@@ -6,19 +6,31 @@
 
 Library library;
 
-#define ONE(name) +1 /* NOLINT(bugprone-macro-parentheses): a term of a sum */
+#define ONE(...) +1 /* NOLINT(bugprone-macro-parentheses): a term of a sum */
 enum {
-    REDUCTION_COUNT = RECORDER_REDUCTIONS(ONE)
+    REDUCTION_COUNT = RECORDER_REDUCTIONS(ONE),
+    BASIC_TYPE_COUNT = JOURNAL_BASIC_TYPES(ONE),
 };
 static MPI_Op reductions[REDUCTION_COUNT];
+
+typedef struct {
+    MPI_Datatype type;
+    MPI_Count size;
+} BasicType;
+static BasicType basic_types[BASIC_TYPE_COUNT];
 
 bool library_load(void)
 {
     bool found = true;
-#define LOAD(name)                                                                                 \
-    library.name = abi_symbol("PMPI_" #name);                                                      \
-    found &= library.name != NULL;
+#define LOAD(name) library.name = abi_symbol("PMPI_" #name);
+#define REQUIRE(name) found &= library.name != NULL;
     LIBRARY_FUNCTIONS(LOAD)
+    LIBRARY_FUNCTIONS(REQUIRE)
+    LIBRARY_OPTIONAL_FUNCTIONS(LOAD)
+
+    BasicType *basic = basic_types;
+#define STORE_BASIC(name, family, size) *basic++ = (BasicType){MPI_##name, size};
+    JOURNAL_BASIC_TYPES(STORE_BASIC)
 
     MPI_Op *reduction = reductions;
 #define STORE(name) *reduction++ = MPI_##name;
@@ -37,6 +49,15 @@ uint32_t library_reduction(Handle op)
     for (uint32_t i = 0; op && i < REDUCTION_COUNT; i++) {
         if (reductions[i] == (MPI_Op)op)
             return i + 1;
+    }
+    return 0;
+}
+
+uint8_t library_basic_type(MPI_Datatype type, MPI_Count size)
+{
+    for (int i = 0; i < BASIC_TYPE_COUNT; i++) {
+        if (basic_types[i].type == type && basic_types[i].size == size)
+            return (uint8_t)(i + 1);
     }
     return 0;
 }

@@ -12,21 +12,34 @@
 #endif
 
 #define LIBRARY_FUNCTIONS(X)                                                                       \
+    X(Barrier)                                                                                     \
     X(Comm_create_keyval)                                                                          \
     X(Comm_group)                                                                                  \
     X(Comm_remote_group)                                                                           \
     X(Comm_set_attr)                                                                               \
     X(Comm_test_inter)                                                                             \
+    X(Error_class)                                                                                 \
     X(Group_free)                                                                                  \
     X(Group_size)                                                                                  \
     X(Group_translate_ranks)                                                                       \
     X(Query_thread)                                                                                \
     X(Test_cancelled)                                                                              \
+    X(Type_free)                                                                                   \
+    X(Type_get_extent_x)                                                                           \
+    X(Type_get_true_extent_x)                                                                      \
     X(Type_size_x)
+
+/* An older MPI of the same ABI may lack these, which are then NULL. */
+#if MPI_VERSION >= 4
+#define LIBRARY_OPTIONAL_FUNCTIONS(X) X(Type_get_contents_c) X(Type_get_envelope_c)
+#else
+#define LIBRARY_OPTIONAL_FUNCTIONS(X) X(Type_get_contents) X(Type_get_envelope)
+#endif
 
 typedef struct {
 #define DECLARE(name) __typeof__(PMPI_##name) *(name);
     LIBRARY_FUNCTIONS(DECLARE)
+    LIBRARY_OPTIONAL_FUNCTIONS(DECLARE)
 #undef DECLARE
     MPI_Comm comm_world;
     MPI_Comm comm_null;
@@ -42,12 +55,5 @@ bool library_load(void);
 
 /* The number that RECORDER_REDUCTIONS gives a predefined operator, else 0. */
 uint32_t library_reduction(Handle op);
-
-/* 0 for arguments that MPI is about to refuse: it must be the program's own call that fails. */
-static inline uint64_t library_bytes(int64_t count, Handle type)
-{
-    MPI_Count size = 0;
-    if (count > 0 && (MPI_Datatype)type && (MPI_Datatype)type != library.type_null)
-        library.Type_size_x((MPI_Datatype)type, &size);
-    return (uint64_t)count * (uint64_t)size;
-}
+/* Likewise for JOURNAL_BASIC_TYPES, provided that the type has the size given there. */
+uint8_t library_basic_type(MPI_Datatype type, MPI_Count size);

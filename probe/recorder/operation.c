@@ -1,5 +1,7 @@
 #include "probe/recorder/operation.h"
 
+#include "probe/recorder/journal.h"
+
 #include <string.h>
 
 Table operation_table;
@@ -105,24 +107,32 @@ void operation_start(Slot slot)
     }
 }
 
-static void count_receipt(const RecordedOperation *op, const MPI_Status *status)
+static bool count_receipt(const RecordedOperation *op, const MPI_Status *status)
 {
+    const RecordedContext *context = &recording->contexts[op->context];
     int32_t peer = op->peer == RECORDER_ANY ? status->MPI_SOURCE : op->peer;
     int32_t tag = op->tag == RECORDER_ANY ? status->MPI_TAG : op->tag;
-    if ((uint32_t)peer < recording->contexts[op->context].peers && tag >= 0)
-        recorder_tally_add(find_tally(op->context, TALLY_RECEIVED, peer, tag), tag, 1);
-    else
-        doubt(op->context, op->kind);
+    if ((uint32_t)peer >= context->peers || tag < 0)
+        return false;
+    recorder_tally_add(find_tally(op->context, TALLY_RECEIVED, peer, tag), tag, 1);
+    if (operation_needs_status(op)) {
+        journal_next()->message.peer = journal_world_rank(context, peer);
+        journal_next()->message.tag = tag;
+    }
+    return true;
 }
 
-void operation_finish(Slot slot, const MPI_Status *status, bool cancelled)
+void operation_finish(Slot slot, const MPI_Status *status, JournalEvent how)
 {
     RecordedOperation *op = &recording->operations[slot];
+    bool cancelled = how == JOURNAL_CANCELLED;
+    bool is_known = status || !operation_needs_status(op);
+    if (is_known && op->kind == OPERATION_RECEIVE && !cancelled)
+        is_known = count_receipt(op, status);
     /* Taking back a send would shift the ordinals of those begun after it. */
-    if ((!status && operation_needs_status(op)) || (cancelled && is_send(op)))
+    if (!is_known || (cancelled && is_send(op)))
         doubt(op->context, op->kind);
-    else if (op->kind == OPERATION_RECEIVE && !cancelled)
-        count_receipt(op, status);
+    journal_event(is_known ? how : JOURNAL_LOST, slot);
 
     if (op->flags & OPERATION_PERSISTENT)
         op->flags = OPERATION_PERSISTENT;
@@ -137,8 +147,10 @@ void operation_remove(Slot slot)
     table_give_back(&operation_table, slot);
 }
 
-void operation_abandon(Slot slot)
+void operation_abandon(Slot slot, bool is_posted)
 {
-    doubt(recording->operations[slot].context, recording->operations[slot].kind);
+    const RecordedOperation *op = &recording->operations[slot];
+    doubt(op->context, op->kind);
+    journal_event(is_posted && !operation_needs_status(op) ? JOURNAL_ENDED : JOURNAL_LOST, slot);
     operation_remove(slot);
 }

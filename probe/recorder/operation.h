@@ -20,12 +20,14 @@ static inline uint64_t request_key(const void *requests, int index)
 Slot operation_add(const Call *call, OperationKind kind, Slot context, int32_t peer, int32_t tag,
                    uint64_t bytes);
 void operation_start(Slot slot);
-/* `status` may be NULL where operation_needs_status is false. It is read for source and tag. */
-void operation_finish(Slot slot, const MPI_Status *status, bool cancelled);
+/* `status` may be NULL where operation_needs_status is false. It is read for source and tag.
+ * `how` is JOURNAL_AWAITED, JOURNAL_ENDED or JOURNAL_CANCELLED. */
+void operation_finish(Slot slot, const MPI_Status *status, JournalEvent how);
 /* The slot must not be linked. */
 void operation_remove(Slot slot);
-/* What became of it is unknown, and so is the state of its context. Removes it. */
-void operation_abandon(Slot slot);
+/* What became of it is unknown, and so is the state of its context. Removes it. `is_posted`
+ * says that the library has accepted it, so that it keeps its place in the order of matching. */
+void operation_abandon(Slot slot, bool is_posted);
 
 static inline bool operation_needs_status(const RecordedOperation *op)
 {

@@ -1,5 +1,6 @@
 /* Requests: starting, completing, cancelling and freeing them. */
 #include "probe/recorder/hooks.h"
+#include "probe/recorder/journal.h"
 #include "probe/recorder/operation.h"
 
 #include <stdlib.h>
@@ -9,17 +10,39 @@ _Static_assert(sizeof(MPI_Status) <= CALL_STATUS_SIZE, "a Call has no room for a
 typedef struct {
     int32_t partitions;
     int32_t unready;
-    Slot second; /* the receive of an Isendrecv */
+    Slot second;   /* the receive of an Isendrecv */
+    bool is_loose; /* the call that completes it may not be the one that the program meant to */
 } RequestState;
 
 static RequestState states[RECORDER_OPERATIONS];
 
+/* Both MPIs give one handle to all requests that are complete from the start, such as small sends
+ * and those with MPI_PROC_NULL. This has a bit for the hash of each that was not recorded. */
+static uint64_t unrecorded_handles;
+
 void request_adopt(Slot slot, Slot second, const void *request, int partitions)
 {
-    if (!slot)
+    uint64_t key = request_key(request, 0);
+    uint64_t bit =
+        UINT64_C(1) << (table_bucket(&operation_table, key) - operation_table.buckets) % 64;
+    Slot twin = table_find(&operation_table, key);
+    states[twin].is_loose = true;
+    if (!slot) {
+        unrecorded_handles |= bit;
         return;
-    states[slot] = (RequestState){.partitions = partitions, .second = second};
-    table_link(&operation_table, slot, request_key(request, 0));
+    }
+    states[slot] = (RequestState){
+        .partitions = partitions, .second = second, .is_loose = twin || (unrecorded_handles & bit)};
+    table_link(&operation_table, slot, key);
+}
+
+/* The program is done with the request. */
+static JournalEvent let_go(Slot slot, JournalEvent how)
+{
+    if (!states[slot].is_loose)
+        return how;
+    journal_event(JOURNAL_RELEASE, 0);
+    return how == JOURNAL_AWAITED ? JOURNAL_ENDED : how;
 }
 
 void *status_for(Call *call, void *status)
@@ -95,7 +118,7 @@ static void relink(Slot slot)
     table_link(&operation_table, slot, operation_table.keys[slot]);
 }
 
-static void complete(Call *call, int index, const MPI_Status *status)
+static void complete(Call *call, int index, const MPI_Status *status, JournalEvent how)
 {
     if (index < 0 || index >= call->claim_count || !call->claims[index])
         return;
@@ -106,18 +129,23 @@ static void complete(Call *call, int index, const MPI_Status *status)
     /* This only reads a field of the status, so it is safe under the lock. */
     if ((flags & OPERATION_CANCELLED) && status)
         library.Test_cancelled(status, &cancelled);
+    if (flags & OPERATION_CANCELLED)
+        how = cancelled ? JOURNAL_CANCELLED : JOURNAL_ENDED;
+    how = let_go(slot, how);
     if (states[slot].second)
-        operation_finish(states[slot].second, status, cancelled);
-    operation_finish(slot, status, cancelled);
+        operation_finish(states[slot].second, status, how);
+    operation_finish(slot, status, how);
     if (flags & OPERATION_PERSISTENT)
         relink(slot);
 }
 
 static void abandon(Slot slot)
 {
+    bool is_posted = recording->operations[slot].flags & OPERATION_ACTIVE;
+    let_go(slot, JOURNAL_LOST);
     if (states[slot].second)
-        operation_abandon(states[slot].second);
-    operation_abandon(slot);
+        operation_abandon(states[slot].second, is_posted);
+    operation_abandon(slot, is_posted);
 }
 
 /* Opens the update that end_claims closes. A poll in vain takes only the lock. */
@@ -163,9 +191,9 @@ void blocking_call_ended(Call *call, const void *status)
     update_begin();
     for (int i = 0; i < call->claim_count; i++) {
         if (call->result == MPI_SUCCESS)
-            operation_finish(call->claims[i], call->needs_status ? status : NULL, false);
+            operation_finish(call->claims[i], call->needs_status ? status : NULL, JOURNAL_AWAITED);
         else
-            operation_abandon(call->claims[i]);
+            operation_abandon(call->claims[i], false);
     }
     call->claim_count = 0;
     update_end();
@@ -176,7 +204,7 @@ void all_completed(Call *call, const int *done, const void *statuses)
     bool completed = call->result == MPI_SUCCESS && (!done || *done);
     bool updating = begin_completion(call, done != NULL, completed);
     for (int i = 0; completed && i < call->claim_count; i++)
-        complete(call, i, status_at(statuses, i));
+        complete(call, i, status_at(statuses, i), done ? JOURNAL_ENDED : JOURNAL_AWAITED);
     end_claims(call, updating);
 }
 
@@ -185,7 +213,7 @@ void one_completed(Call *call, const int *done, const int *index, const void *st
     bool completed = call->result == MPI_SUCCESS && (!done || *done);
     bool updating = begin_completion(call, done != NULL, completed);
     if (completed)
-        complete(call, *index, status_at(status, 0));
+        complete(call, *index, status_at(status, 0), JOURNAL_ENDED);
     end_claims(call, updating);
 }
 
@@ -195,19 +223,23 @@ void some_completed(Call *call, const int *count, const int *indices, const void
     bool polling = call->thread->call != call->number;
     bool updating = begin_completion(call, polling, completed);
     for (int i = 0; completed && *count != MPI_UNDEFINED && i < *count; i++)
-        complete(call, indices[i], status_at(statuses, i));
+        complete(call, indices[i], status_at(statuses, i), JOURNAL_ENDED);
     end_claims(call, updating);
 }
 
 void request_inspected(Call *call, Handle request, const int *done)
 {
-    if (call->result != MPI_SUCCESS || *done)
+    if (call->result != MPI_SUCCESS)
         return;
     store_lock();
     Slot slot = table_find(&operation_table, (uint64_t)(MPI_Request)request);
-    if (slot)
+    if (*done) {
+        states[slot].is_loose = true;
+        journal_event(JOURNAL_RELEASE, 0);
+    } else {
         recording->operations[slot].polled = (uint32_t)recording->version;
-    call_polled(call, (RecordedOperation){0});
+        call_polled(call, (RecordedOperation){0});
+    }
     store_unlock();
 }
 
@@ -226,6 +258,9 @@ void requests_started(Call *call, int count, const void *requests)
             recording->operations[slot].flags |= OPERATION_ACTIVE | OPERATION_UNREADY;
         else if (slot)
             operation_start(slot);
+        if (journal_covers_messages(&recording->contexts[recording->operations[slot].context]) &&
+            slot)
+            journal_event(JOURNAL_RESTART, slot);
         /* MPI_Startall may start them in any order. */
         if (slot && recording->operations[slot].kind == OPERATION_RECEIVE && count > 1)
             recording->operations[slot].flags |= OPERATION_UNORDERED;
@@ -283,10 +318,12 @@ void request_freeing(Call *call, const void *request)
         table_unlink(&operation_table, slot);
         /* A send is in the tallies already. When a receive takes its message, nobody is told. */
         bool receiving = op.kind == OPERATION_RECEIVE || states[slot].second;
-        if ((op.flags & OPERATION_CANCELLED) || (receiving && (op.flags & OPERATION_ACTIVE)))
+        if ((op.flags & OPERATION_CANCELLED) || (receiving && (op.flags & OPERATION_ACTIVE))) {
             abandon(slot);
-        else
+        } else {
+            journal_event(let_go(slot, JOURNAL_ENDED), slot);
             operation_remove(slot);
+        }
         if (recording->contexts[op.context].kind == CONTEXT_REQUEST)
             context_release(op.context);
     }

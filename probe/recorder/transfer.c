@@ -1,5 +1,7 @@
 /* Sends, receives and probes. */
+#include "probe/recorder/datatype.h"
 #include "probe/recorder/hooks.h"
+#include "probe/recorder/journal.h"
 #include "probe/recorder/operation.h"
 
 /* Puts the peer and tag as they are recorded. Returns the context, or 0 if no message can result:
@@ -19,24 +21,35 @@ static inline Slot locate(Transfer *transfer)
     return transfer->count < 0 ? 0 : context;
 }
 
-static inline Slot add(const Call *call, Transfer transfer, uint64_t bytes)
+/* Outside an update. A probe has no type. */
+static inline Payload payload_of(Transfer transfer)
 {
-    Slot context = locate(&transfer);
-    return operation_add(call, transfer.kind, context, transfer.peer, transfer.tag, bytes);
+    return transfer.type ? datatype_payload(transfer.count, transfer.type)
+                         : (Payload){.bytes = JOURNAL_UNSIZED};
 }
 
-static inline Slot start(const Call *call, Transfer transfer, uint64_t bytes)
+static inline Slot add(const Call *call, Transfer transfer, Payload payload, JournalEvent event)
 {
-    Slot slot = add(call, transfer, bytes);
+    Slot context = locate(&transfer);
+    Slot slot = operation_add(call, transfer.kind, context, transfer.peer, transfer.tag,
+                              transfer.type ? payload.bytes : 0);
+    if (slot)
+        journal_message(event, slot, transfer.buffer, payload);
+    return slot;
+}
+
+static inline Slot start(const Call *call, Transfer transfer, Payload payload)
+{
+    Slot slot = add(call, transfer, payload, JOURNAL_BEGIN);
     if (slot)
         operation_start(slot);
     call_log(call, slot);
     return slot;
 }
 
-static inline void start_and_await(Call *call, Transfer transfer, uint64_t bytes)
+static inline void start_and_await(Call *call, Transfer transfer, Payload payload)
 {
-    Slot slot = start(call, transfer, bytes);
+    Slot slot = start(call, transfer, payload);
     if (!slot)
         return;
     operation_await(call, slot);
@@ -46,21 +59,21 @@ static inline void start_and_await(Call *call, Transfer transfer, uint64_t bytes
 
 void transfer_begins(Call *call, Transfer transfer)
 {
-    uint64_t bytes = library_bytes(transfer.count, transfer.type);
+    Payload payload = payload_of(transfer);
     update_begin();
     call_wait(call, WAIT_ALL);
-    start_and_await(call, transfer, bytes);
+    start_and_await(call, transfer, payload);
     update_end();
 }
 
 void exchange_begins(Call *call, Transfer send, Transfer receive)
 {
-    uint64_t send_bytes = library_bytes(send.count, send.type);
-    uint64_t receive_bytes = library_bytes(receive.count, receive.type);
+    Payload outgoing = payload_of(send);
+    Payload incoming = payload_of(receive);
     update_begin();
     call_wait(call, WAIT_ALL);
-    start_and_await(call, send, send_bytes);
-    start_and_await(call, receive, receive_bytes);
+    start_and_await(call, send, outgoing);
+    start_and_await(call, receive, incoming);
     update_end();
 }
 
@@ -68,9 +81,9 @@ void transfer_started(Call *call, Transfer transfer, const void *request)
 {
     if (call->result != MPI_SUCCESS)
         return;
-    uint64_t bytes = library_bytes(transfer.count, transfer.type);
+    Payload payload = payload_of(transfer);
     update_begin();
-    request_adopt(start(call, transfer, bytes), 0, request, 0);
+    request_adopt(start(call, transfer, payload), 0, request, 0);
     update_end();
 }
 
@@ -78,14 +91,14 @@ void exchange_started(Call *call, Transfer send, Transfer receive, const void *r
 {
     if (call->result != MPI_SUCCESS)
         return;
-    uint64_t send_bytes = library_bytes(send.count, send.type);
-    uint64_t receive_bytes = library_bytes(receive.count, receive.type);
+    Payload outgoing = payload_of(send);
+    Payload incoming = payload_of(receive);
     update_begin();
-    Slot sending = start(call, send, send_bytes);
-    Slot receiving = start(call, receive, receive_bytes);
+    Slot sending = start(call, send, outgoing);
+    Slot receiving = start(call, receive, incoming);
     if (receiving && operation_needs_status(&recording->operations[receiving])) {
         /* MPICH 4.0 does not fill in this request's status. */
-        operation_abandon(receiving);
+        operation_abandon(receiving, true);
         receiving = 0;
     }
     request_adopt(sending ? sending : receiving, sending ? receiving : 0, request, 0);
@@ -104,9 +117,9 @@ void transfer_prepared(Call *call, Transfer transfer, const void *request)
 {
     if (call->result != MPI_SUCCESS)
         return;
-    uint64_t bytes = library_bytes(transfer.count, transfer.type);
+    Payload payload = payload_of(transfer);
     update_begin();
-    keep_prepared(call, add(call, transfer, bytes), request, 0);
+    keep_prepared(call, add(call, transfer, payload, JOURNAL_PREPARE), request, 0);
     update_end();
 }
 
@@ -114,11 +127,8 @@ void transfer_prepared(Call *call, Transfer transfer, const void *request)
 static Slot add_partitioned_context(const Call *call, Slot comm, const Transfer *transfer)
 {
     const RecordedContext *parent = &recording->contexts[comm];
-    const RecordedRun *runs = &recording->runs[parent->first_run];
-    uint32_t skipped = parent->remote_runs ? parent->local_runs : 0;
     uint64_t self = (uint64_t)recording->rank;
-    uint64_t peer = (uint64_t)recorder_member(
-        runs + skipped, parent->local_runs + parent->remote_runs - skipped, transfer->peer);
+    uint64_t peer = (uint64_t)journal_world_rank(parent, transfer->peer);
     uint64_t route = transfer->kind == OPERATION_SEND ? self << 32 | peer : peer << 32 | self;
     uint64_t key = recorder_hash(recorder_hash(~parent->id, route), (uint64_t)transfer->tag);
     return context_add_like(call, context_repeat_id(key), comm, CONTEXT_REQUEST);
@@ -128,11 +138,11 @@ void partitions_prepared(Call *call, Transfer transfer, int partitions, const vo
 {
     if (call->result != MPI_SUCCESS)
         return;
-    uint64_t bytes = library_bytes(transfer.count * partitions, transfer.type);
+    uint64_t size = datatype_payload(transfer.count * partitions, transfer.type).bytes;
     update_begin();
     Slot comm = locate(&transfer);
     Slot context = comm ? add_partitioned_context(call, comm, &transfer) : 0;
-    Slot slot = operation_add(call, transfer.kind, context, transfer.peer, transfer.tag, bytes);
+    Slot slot = operation_add(call, transfer.kind, context, transfer.peer, transfer.tag, size);
     keep_prepared(call, slot, request, transfer.kind == OPERATION_SEND ? partitions : 0);
     update_end();
 }
@@ -143,9 +153,9 @@ void probe_tried(Call *call, Transfer transfer, const int *found, const void *st
         return;
     if (*found) {
         update_begin();
-        Slot slot = start(call, transfer, 0);
+        Slot slot = start(call, transfer, payload_of(transfer));
         if (slot)
-            operation_finish(slot, status, false);
+            operation_finish(slot, status, JOURNAL_ENDED);
         update_end();
         return;
     }

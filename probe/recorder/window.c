@@ -70,9 +70,9 @@ static void close_epoch(const Call *call, Handle handle, int32_t tag)
         if (op->kind != OPERATION_RECEIVE || op->tag != tag)
             continue;
         if (call->result == MPI_SUCCESS)
-            operation_finish(slot, NULL, false);
+            operation_finish(slot, NULL, JOURNAL_ENDED);
         else
-            operation_abandon(slot);
+            operation_abandon(slot, false);
     }
     update_end();
 }

@@ -14,6 +14,7 @@ function words_from(first,    i, text) {
 
 # The statements of a hook, for a call that has the parameters in `has`.
 function expand(code,    name, choice, statements, count, i, text) {
+    sub(/OWN/, own, code)
     for (name in shorthand)
         gsub(" " name ",", " " shorthand[name] ",", code)
     for (name in shorthand)
@@ -43,14 +44,15 @@ function declare(parameters, count_type,    names, count, i, type, text) {
 }
 
 # MPI_x and PMPI_x each get the whole body, so that the user's frame is always the next one up.
-function print_wrapper(symbol, parameters, count_type, form,    signature, forward) {
+function print_wrapper(symbol, parameters, count_type, form, stand_in,    signature, forward) {
     signature = "int " symbol "(" declare(parameters, count_type) ")"
     forward = parameters
     gsub(/ /, ", ", forward)
     forward = "((__typeof__(" symbol ") *)entry.next)(" forward ")"
     print "__attribute__((visibility(\"default\"))) " signature ";"
     print signature "\n{"
-    print "    static Entry entry = {.name = \"" symbol "\", .number = " calls "};"
+    print "    static Entry entry = {.name = \"" symbol "\", .strict_name = " stand_in ","
+    print "                          .number = " calls "};"
     print "    Call call[1];"
     print "    if (!call_enter(call, &entry, (uintptr_t)__builtin_return_address(0),"
     print "                    __builtin_dwarf_cfa()))"
@@ -62,10 +64,11 @@ function print_wrapper(symbol, parameters, count_type, form,    signature, forwa
 }
 
 # mpi4py takes a symbol's presence to mean that the MPI has the function.
-function print_pair(name, parameters, count_type, form, version) {
+function print_pair(name, suffix, parameters, count_type, form, version,    stand_in) {
+    stand_in = name in strict ? "\"PMPI_" strict[name] suffix "\"" : "NULL"
     print "#if PROBE_MPI_VERSION >= " version
-    print_wrapper("MPI_" name, parameters, count_type, form)
-    print_wrapper("PMPI_" name, parameters, count_type, form)
+    print_wrapper("MPI_" name suffix, parameters, count_type, form, stand_in)
+    print_wrapper("PMPI_" name suffix, parameters, count_type, form, stand_in)
     print "#endif\n"
 }
 
@@ -78,9 +81,9 @@ function print_call(base, large, parameters, form,    name) {
         print "    \"MPI_" name "\","
         return
     }
-    print_pair(name, parameters, "int", form, since[form])
+    print_pair(name, "", parameters, "int", form, since[form])
     if (large)
-        print_pair(name "_c", parameters, "int64_t", form, 4)
+        print_pair(name, "_c", parameters, "int64_t", form, 4)
 }
 
 BEGIN {
@@ -102,6 +105,8 @@ $1 == "type" {
 
 $1 == "define" { shorthand[$2] = words_from(3); next }
 
+$1 == "strict" { strict[$2] = $3; next }
+
 $1 == "form" {
     forms = group_has_calls ? 1 : forms + 1
     group_has_calls = 0
@@ -118,6 +123,9 @@ $1 == "after" { after[forms] = words_from(2); next }
 
 {
     group_has_calls = 1
+    split($0, halves, " = ")
+    own = halves[2]
+    $0 = halves[1]
     call_name = $1
     has_large_form = sub(/[+]$/, "", call_name)
     for (f = 1; f <= forms; f++)

@@ -1,0 +1,222 @@
+#include "frontend/check/inspection.h"
+
+#include "frontend/messages/fields.h"
+#include "frontend/messages/survey.h"
+#include "frontend/session_state.h"
+#include "msgq/audit/audit.h"
+#include "msgq/audit/drain.h"
+#include "msgq/audit/leftovers.h"
+#include "msgq/audit/mpi_error.h"
+#include "proto/request.h"
+
+struct Inspection {
+    Session *session;
+    Findings *findings;
+    Audit *audit;
+};
+
+Inspection *inspection_new(Session *session)
+{
+    Inspection *inspection = g_new(Inspection, 1);
+    inspection->session = session;
+    inspection->findings = findings_new();
+    inspection->audit = audit_new(session_size(session), inspection->findings);
+    return inspection;
+}
+
+void inspection_free(Inspection *inspection)
+{
+    audit_free(inspection->audit);
+    g_tree_unref(inspection->findings);
+    g_free(inspection);
+}
+
+void inspection_keep_up(Inspection *inspection)
+{
+    Session *session = inspection->session;
+    g_autoptr(Answer) answer =
+        session_ask(session, session->roster->joined, request_new(REQUEST_JOURNAL, "()"), NULL);
+    if (!answer)
+        return;
+    g_autoptr(GPtrArray) groups = value_groups_sorted(answer->values, JOURNAL_TYPE);
+    for (guint i = 0; i < groups->len; i++) {
+        const ValueGroup *group = groups->pdata[i];
+        const JournalEntry *entries = g_variant_get_data(group->value);
+        gsize count = g_variant_get_size(group->value) / sizeof *entries;
+        RANK_SET_FOREACH(rank, group->ranks) {
+            for (gsize next = 0; next < count; next++)
+                audit_feed(inspection->audit, rank, &entries[next]);
+        }
+    }
+    audit_end_round(inspection->audit);
+}
+
+/* The lines of the findings' sites, as values of LINES_TYPE. */
+static Answer *ask_for_lines(Session *session, const GPtrArray *findings)
+{
+    g_autoptr(RankSet) ranks = rank_set_new();
+    g_autoptr(RankSet) sites = rank_set_new();
+    for (guint i = 0; i < findings->len; i++) {
+        const Finding *finding = findings->pdata[i];
+        rank_set_add(ranks, finding->place.rank);
+        rank_set_add(ranks, finding->other.rank);
+        rank_set_add(sites, finding->place.site);
+        rank_set_add(sites, finding->other.site);
+    }
+    return session_ask(
+        session, ranks,
+        request_new(REQUEST_LINES, "(@" RANK_SET_TYPE ")", rank_set_to_variant(sites)), NULL);
+}
+
+static SourceLine find_line(const GPtrArray *lines, CallSite place)
+{
+    for (guint i = 0; i < lines->len; i++) {
+        const ValueGroup *group = lines->pdata[i];
+        if (rank_set_contains(group->ranks, place.rank))
+            return line_of_site(group->value, place.site);
+    }
+    return line_of_site(NULL, 0);
+}
+
+/* Findings of one kind at one line share an element, and the message of the first. */
+static void add_finding(json_t *list, guint32 job_size, FindingKind kind, const RankSet *ranks,
+                        SourceLine line, const char *message)
+{
+    g_autoptr(RankSet) all = rank_set_copy(ranks);
+    size_t index;
+    json_t *element;
+    json_array_foreach(list, index, element) {
+        if (g_str_equal(result_text(element, "kind"), finding_kind_name(kind)) &&
+            g_str_equal(result_text(element, "file"), line.file) &&
+            g_str_equal(result_text(element, "function"), line.function) &&
+            result_number(element, "line") == (int)line.line) {
+            g_autoptr(RankSet) known =
+                rank_set_parse(result_text(element, "ranks"), job_size, NULL);
+            rank_set_unite(all, known);
+            json_object_set_new(element, "ranks", result_ranks(all));
+            return;
+        }
+    }
+    element = result_add_group(list, all);
+    result_set_text(element, "kind", finding_kind_name(kind));
+    field_set_line(element, line);
+    result_set_text(element, "message", message);
+}
+
+static void describe_findings(Session *session, Findings *findings, json_t *result)
+{
+    json_t *list = result_add_list(result, "findings");
+    g_autoptr(GPtrArray) all = findings_list(findings);
+    g_autoptr(Answer) answer = all->len > 0 ? ask_for_lines(session, all) : NULL;
+    if (!answer)
+        return;
+    g_autoptr(GPtrArray) lines = value_groups_sorted(answer->values, LINES_TYPE);
+    for (guint i = 0; i < all->len; i++) {
+        const Finding *finding = all->pdata[i];
+        g_autofree char *other = line_format(find_line(lines, finding->other));
+        g_autofree char *message = finding->other.site
+                                       ? g_strdup_printf("%s at %s.", finding->text, other)
+                                       : g_strdup_printf("%s.", finding->text);
+        g_autoptr(RankSet) rank = rank_set_new_single(finding->place.rank);
+        add_finding(list, session_size(session), finding->kind, rank,
+                    find_line(lines, finding->place), message);
+    }
+}
+
+static gboolean has_finding(json_t *result, FindingKind kind)
+{
+    size_t index;
+    json_t *finding;
+    json_array_foreach(json_object_get(result, "findings"), index, finding) {
+        if (g_str_equal(result_text(finding, "kind"), finding_kind_name(kind)))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void describe_fatal_errors(guint32 job_size, json_t *failures, json_t *result)
+{
+    gboolean has_both_sides = has_finding(result, FINDING_TRUNCATION);
+    size_t index;
+    json_t *stop;
+    json_array_foreach(failures, index, stop) {
+        const MpiError *error = mpi_error_named(result_text(stop, "detail"));
+        if (!error || (error->kind == FINDING_TRUNCATION && has_both_sides))
+            continue;
+        g_autoptr(RankSet) ranks = rank_set_parse(result_text(stop, "ranks"), job_size, NULL);
+        SourceLine line = {result_text(stop, "function"), result_text(stop, "file"),
+                           (guint32)result_number(stop, "line")};
+        g_autofree char *message = g_strdup_printf("%s fails: %s.", result_text(stop, "call"),
+                                                   result_text(stop, "detail"));
+        add_finding(json_object_get(result, "findings"), job_size, error->kind, ranks, line,
+                    message);
+    }
+}
+
+static void find_truncations(const Session *session, const Survey *survey, Findings *findings)
+{
+    RANK_SET_FOREACH(rank, session->roster->failed)
+        leftovers_find_truncation(survey->matching, rank, findings);
+}
+
+static void describe_gaps(const Inspection *inspection, json_t *result)
+{
+    const Audit *audit = inspection->audit;
+    gsize notes = json_array_size(json_object_get(result, "notes"));
+    g_autoptr(RankSet) all = rank_set_new_all(session_size(inspection->session));
+    notes_add(result, audit_ranks_cut_by(audit, JOURNAL_OVERRUN),
+              "The findings are partial: calls came faster than they could be checked.");
+    notes_add(result, audit_ranks_cut_by(audit, JOURNAL_THREADS),
+              "The findings are partial: several threads call MPI, so messages were not paired.");
+    if (audit_is_full(audit))
+        notes_add(result, all, "The findings are partial: too many calls lacked their partners.");
+    if (json_array_size(json_object_get(result, "notes")) > notes)
+        json_object_set_new(result, "partial", json_true());
+}
+
+void inspection_conclude(Inspection *inspection, json_t *failures, json_t *result)
+{
+    Session *session = inspection->session;
+    inspection_keep_up(inspection);
+    audit_finish(inspection->audit);
+    gboolean has_finished = g_str_equal(result_text(result, "verdict"), "finished");
+    g_autoptr(Survey) survey = has_finished || json_array_size(failures) > 0
+                                   ? survey_take(session, SURVEY_FULL, NULL)
+                                   : NULL;
+    if (survey && has_finished)
+        leftovers_find(survey->matching, inspection->findings);
+    else if (survey)
+        find_truncations(session, survey, inspection->findings);
+    describe_findings(session, inspection->findings, result);
+    describe_fatal_errors(session_size(session), failures, result);
+    describe_gaps(inspection, result);
+}
+
+void inspection_explain_failure(Session *session, json_t *result)
+{
+    g_autoptr(Survey) survey = survey_take(session, SURVEY_FULL, NULL);
+    g_autoptr(Findings) findings = findings_new();
+    if (survey)
+        find_truncations(session, survey, findings);
+    describe_findings(session, findings, result);
+}
+
+gboolean inspection_has_errors(json_t *result)
+{
+    for (FindingKind kind = 0; kind < FINDING_KIND_COUNT; kind++) {
+        if (kind != FINDING_REQUEST_LEAK && has_finding(result, kind))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+void inspection_render(json_t *result, GString *text)
+{
+    size_t index;
+    json_t *finding;
+    json_array_foreach(json_object_get(result, "findings"), index, finding) {
+        g_autofree char *line = field_format_line(finding);
+        g_string_append_printf(text, "[%s] %s at %s\n    %s\n", result_text(finding, "ranks"),
+                               result_text(finding, "kind"), line, result_text(finding, "message"));
+    }
+}

@@ -1,0 +1,82 @@
+#include "msgq/audit/drain.h"
+
+struct Drain {
+    const Recording *recording;
+    guint limit;
+    guint64 next; /* the number of the first entry that has not been read */
+    GArray *entries;
+    gboolean is_cut;
+};
+
+Drain *drain_new(const Recording *recording, guint limit)
+{
+    Drain *drain = g_new(Drain, 1);
+    *drain = (Drain){.recording = recording,
+                     .limit = limit,
+                     .entries = g_array_new(FALSE, FALSE, sizeof(JournalEntry))};
+    return drain;
+}
+
+void drain_free(Drain *drain)
+{
+    g_array_unref(drain->entries);
+    g_free(drain);
+}
+
+static void cut(Drain *drain, JournalEvent reason)
+{
+    if (!drain->is_cut)
+        g_array_append_vals(drain->entries, &(JournalEntry){.event = reason}, 1);
+    drain->is_cut = TRUE;
+}
+
+static gboolean stands_alone(const JournalEntry *entry)
+{
+    return entry->event == JOURNAL_ERROR ||
+           (entry->event == JOURNAL_BEGIN && entry->kind == OPERATION_COLLECTIVE);
+}
+
+/* The number of the oldest entry that the rank cannot be overwriting. */
+static guint64 find_oldest(const Recording *recording)
+{
+    guint64 end = __atomic_load_n(&recording->journal_end, __ATOMIC_ACQUIRE);
+    return end - MIN(end, JOURNAL_ENTRIES - 1);
+}
+
+void drain_read(Drain *drain)
+{
+    const Recording *recording = drain->recording;
+    guint64 end = __atomic_load_n(&recording->journal_end, __ATOMIC_ACQUIRE);
+    if (end <= drain->next)
+        return;
+    gsize count = MIN(end - drain->next, JOURNAL_ENTRIES);
+    guint64 first = end - count;
+    g_autofree JournalEntry *copies = g_new(JournalEntry, count);
+    for (gsize i = 0; i < count; i++)
+        copies[i] = recording->journal[(first + i) % JOURNAL_ENTRIES];
+    __atomic_thread_fence(__ATOMIC_ACQUIRE);
+
+    guint64 oldest = find_oldest(recording);
+    guint32 flags = recording->flags;
+    if (flags & RECORDING_CONCURRENT)
+        cut(drain, JOURNAL_THREADS);
+    if (oldest > drain->next || (flags & RECORDING_BROKEN))
+        cut(drain, JOURNAL_OVERRUN);
+    for (guint64 number = MAX(first, oldest); number < end; number++) {
+        const JournalEntry *entry = &copies[number - first];
+        if (drain->entries->len >= drain->limit)
+            cut(drain, JOURNAL_OVERRUN);
+        else if (!drain->is_cut || (stands_alone(entry) && !(flags & RECORDING_BROKEN)))
+            g_array_append_vals(drain->entries, entry, 1);
+    }
+    drain->next = end;
+}
+
+GVariant *drain_take(Drain *drain)
+{
+    GVariant *words = g_variant_new_fixed_array(
+        G_VARIANT_TYPE_UINT64, drain->entries->data,
+        drain->entries->len * (sizeof(JournalEntry) / sizeof(guint64)), sizeof(guint64));
+    g_array_set_size(drain->entries, 0);
+    return words;
+}

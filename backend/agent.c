@@ -6,9 +6,12 @@
 #include "backend/run/run.h"
 #include "backend/run/traps.h"
 #include "common/error.h"
+#include "common/main_loop.h"
 #include "tree/node.h"
 
 #include <glib-unix.h>
+
+#define ARRIVAL_GAP_US (100 * G_TIME_SPAN_MILLISECOND)
 
 typedef struct {
     guint64 id;
@@ -83,10 +86,24 @@ static void post_events(Server *server)
     server->agent.events = answer_new();
 }
 
+/* Ranks leave MPI_Init together, and one that is attached later costs gdb more. */
+static void gather_arrivals(Server *server)
+{
+    const Arrival *first = server->arrivals->pdata[0];
+    for (guint seen = 0; seen < server->arrivals->len &&
+                         server->agent.ranks->len + server->arrivals->len < first->job_size;) {
+        seen = server->arrivals->len;
+        gint64 until_us = g_get_monotonic_time() + ARRIVAL_GAP_US;
+        while (seen == server->arrivals->len && g_get_monotonic_time() < until_us)
+            main_loop_wait(until_us);
+    }
+}
+
 static gboolean take_arrivals(Server *server)
 {
     if (server->arrivals->len == 0)
         return FALSE;
+    gather_arrivals(server);
     g_autoptr(GPtrArray) arrivals = server->arrivals;
     server->arrivals = g_ptr_array_new();
     g_autoptr(RankSet) joined = join_ranks(&server->agent, arrivals);
@@ -148,7 +165,7 @@ static gboolean open_agent(Server *server, GError **error)
 static void close_agent(Server *server)
 {
     Agent *agent = &server->agent;
-    release_ranks(agent, agent->ranks, server->kills_ranks);
+    release_ranks(agent, server->kills_ranks);
     if (agent->drain_timer)
         g_source_remove(agent->drain_timer);
     breakpoints_free(agent->breakpoints);

@@ -2,6 +2,7 @@ librankdbg_a_SOURCES += \
 	common/csv.c common/csv.h \
 	common/error.c common/error.h \
 	common/language.c common/language.h \
+	common/main_loop.c common/main_loop.h \
 	common/rank_set.c common/rank_set.h \
 	common/stack_tree.c common/stack_tree.h \
 	common/text.c common/text.h \

@@ -1,6 +1,7 @@
 #include "frontend/session_state.h"
 
 #include "common/error.h"
+#include "common/main_loop.h"
 #include "frontend/news.h"
 #include "frontend/result.h"
 
@@ -102,17 +103,10 @@ void session_notify(Session *session, const char *format, ...)
     session->listener(event, session->listener_data);
 }
 
-static gboolean wake(G_GNUC_UNUSED gpointer data)
-{
-    return G_SOURCE_CONTINUE;
-}
-
 void session_wait(guint timeout_ms)
 {
-    guint timer = timeout_ms > 0 ? g_timeout_add(timeout_ms, wake, NULL) : 0;
-    g_main_context_iteration(NULL, TRUE);
-    if (timer)
-        g_source_remove(timer);
+    main_loop_wait(timeout_ms > 0 ? g_get_monotonic_time() + timeout_ms * G_TIME_SPAN_MILLISECOND
+                                  : NO_DEADLINE);
 }
 
 gboolean session_check_job(const Session *session, GError **error)

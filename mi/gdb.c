@@ -144,6 +144,8 @@ Gdb *gdb_start(const char *program, const GdbObserver *observer, gpointer data, 
     gdb_post(gdb, "-gdb-set mi-async on");
     gdb_post(gdb, "-gdb-set non-stop on");
     gdb_post(gdb, "-gdb-set confirm off");
+    /* It would leave its core in the user's folder, whatever the limit on core files. */
+    gdb_post(gdb, "-interpreter-exec console \"maintenance set internal-error corefile no\"");
     gdb_post(gdb, "-gdb-set width 0");
     gdb_post(gdb, "-gdb-set height 0");
     return g_steal_pointer(&gdb);
@@ -171,6 +173,11 @@ void gdb_free(Gdb *gdb)
     g_string_free(gdb->unsent, TRUE);
     g_string_free(gdb->unparsed, TRUE);
     g_free(gdb);
+}
+
+void gdb_kill(Gdb *gdb)
+{
+    kill(gdb->pid, SIGKILL);
 }
 
 G_GNUC_PRINTF(2, 0) static GdbCall *send_command(Gdb *gdb, const char *format, va_list args)

@@ -24,6 +24,10 @@ Gdb *gdb_start(const char *program, const GdbObserver *observer, gpointer data, 
  * SIGTERM is never used: gdb 13.1 takes the job down with it. */
 void gdb_free(Gdb *gdb);
 
+/* Kills a gdb whose inferiors have all been killed: gdb 13.1 crashes if it tries to detach from
+ * them. It must still be freed. */
+void gdb_kill(Gdb *gdb);
+
 /* Sends one MI command. Put text from outside through mi_quote. */
 GdbCall *gdb_call(Gdb *gdb, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Sends a command whose outcome does not matter. */

@@ -1,5 +1,6 @@
 #include "mi/inferior.h"
 
+#include "common/main_loop.h"
 #include "mi/tracer.h"
 
 /* A thread in uninterruptible sleep, as on a hung file system, cannot be stopped. */
@@ -165,12 +166,6 @@ void inferior_resume_threads(Inferior *inferior)
     }
 }
 
-static gboolean note_timeout(gpointer timer)
-{
-    *(guint *)timer = 0;
-    return G_SOURCE_REMOVE;
-}
-
 /* Returns whether any thread was running. Each is named: with --thread-group, gdb 13.1 takes its
  * own SIGSTOP for one that it should pass to the program. */
 static gboolean interrupt_running(GPtrArray *inferiors)
@@ -205,32 +200,57 @@ void inferiors_pause(GPtrArray *inferiors)
          waited_ms += repeat_ms) {
         for (guint i = 0; i < inferiors->len; i++)
             gdb_drain(((Inferior *)inferiors->pdata[i])->gdb);
-        guint timer = 0;
-        timer = g_timeout_add(repeat_ms, note_timeout, &timer);
-        while (timer && any_running(inferiors))
-            g_main_context_iteration(NULL, TRUE);
-        if (timer)
-            g_source_remove(timer);
+        gint64 until_us = g_get_monotonic_time() + repeat_ms * G_TIME_SPAN_MILLISECOND;
+        while (any_running(inferiors) && g_get_monotonic_time() < until_us)
+            main_loop_wait(until_us);
     }
+}
+
+/* Each `sharedlibrary` makes gdb work out all breakpoints anew, so one names several libraries. */
+static void load_libraries(Inferior *inferior, GPtrArray *libraries)
+{
+    g_autoptr(GString) patterns = g_string_new(NULL);
+    gboolean any_is_users = FALSE;
+    for (guint i = 0; i < libraries->len; i++) {
+        Library *library = libraries->pdata[i];
+        if (library->loaded)
+            continue;
+        library->loaded = TRUE;
+        any_is_users = any_is_users || library->kind == LIBRARY_USER;
+        g_autofree char *pattern = library_pattern(library);
+        g_string_append_printf(patterns, "%s%s", patterns->len ? "\\|" : "sharedlibrary ", pattern);
+    }
+    if (patterns->len == 0)
+        return;
+    inferior->libraries_loaded++;
+    tracer_find_debug_files(inferior->tracer, any_is_users);
+    gdb_call_free(place_console(inferior_place(inferior), patterns->str));
 }
 
 void inferior_load_library(Inferior *inferior, Library *library)
 {
-    if (library->loaded)
-        return;
-    library->loaded = TRUE;
-    inferior->libraries_loaded++;
-    tracer_find_debug_files(inferior->tracer, library->kind == LIBRARY_USER);
-    g_autofree char *pattern = library_pattern(library);
-    g_autofree char *command = g_strconcat("sharedlibrary ", pattern, NULL);
-    gdb_call_free(place_console(inferior_place(inferior), command));
+    g_autoptr(GPtrArray) alone = g_ptr_array_new();
+    g_ptr_array_add(alone, library);
+    load_libraries(inferior, alone);
 }
 
 void inferior_load_needed(Inferior *inferior)
 {
-    for (; inferior->libraries_seen < inferior->libraries->len; inferior->libraries_seen++) {
-        Library *library = inferior->libraries->pdata[inferior->libraries_seen];
-        if (!library->loaded && library_is_needed(library))
-            inferior_load_library(inferior, library);
+    GPtrArray *libraries = inferior->libraries;
+    if (inferior->libraries_seen == libraries->len)
+        return;
+    g_autoptr(GPtrArray) needed = g_ptr_array_new();
+    for (; inferior->libraries_seen < libraries->len; inferior->libraries_seen++) {
+        Library *library = libraries->pdata[inferior->libraries_seen];
+        const ObjectFacts *facts = catalogue_look_up(inferior->tracer->catalogue, library->path);
+        inferior->has_cpp = inferior->has_cpp || (facts->is_needed && facts->is_cpp);
+        if (facts->is_needed)
+            g_ptr_array_add(needed, library);
     }
+    for (guint i = 0; inferior->has_cpp && i < libraries->len; i++) {
+        const Library *library = libraries->pdata[i];
+        if (catalogue_look_up(inferior->tracer->catalogue, library->path)->is_cpp_runtime)
+            g_ptr_array_add(needed, libraries->pdata[i]);
+    }
+    load_libraries(inferior, needed);
 }

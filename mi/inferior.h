@@ -55,6 +55,7 @@ typedef struct {
     GPtrArray *libraries;   /* Library */
     guint libraries_seen;   /* how many of them inferior_load_needed has looked at */
     guint libraries_loaded; /* counts inferior_load_library's work */
+    gboolean has_cpp;       /* in code that has debug information */
     GQueue stops;           /* Stop: not yet dealt with, oldest first */
     InferiorFate fate;
     int exit_status;

@@ -1,7 +1,5 @@
 #include "mi/library.h"
 
-#include "target/elf_file.h"
-
 #include <fnmatch.h>
 
 typedef struct {
@@ -38,14 +36,18 @@ static const KnownLibrary known_libraries[] = {
     {"librt[.-]*", LIBRARY_RUNTIME, FALSE},
     {"libpthread[.-]*", LIBRARY_RUNTIME, TRUE},
     {"libgcc_s.*", LIBRARY_RUNTIME, FALSE},
-    {"libstdc++.*", LIBRARY_RUNTIME, TRUE}, /* brings the pretty-printers */
-    {"libc++*", LIBRARY_RUNTIME, TRUE},
+    {"libstdc++.*", LIBRARY_RUNTIME, FALSE},
+    {"libc++*", LIBRARY_RUNTIME, FALSE},
     {"lib[almt]san.*", LIBRARY_RUNTIME, FALSE},
     {"libubsan.*", LIBRARY_RUNTIME, FALSE},
     {"libgfortran.*", LIBRARY_RUNTIME, FALSE},
     {"libquadmath.*", LIBRARY_RUNTIME, FALSE},
     {"lib[gi]omp*.so*", LIBRARY_RUNTIME, FALSE},
     {"libomp.so*", LIBRARY_RUNTIME, FALSE},
+};
+
+struct Catalogue {
+    GHashTable *by_path; /* ObjectFacts */
 };
 
 static const KnownLibrary *find_known(const char *path)
@@ -58,11 +60,60 @@ static const KnownLibrary *find_known(const char *path)
     return NULL;
 }
 
-Library *library_new(const char *path, guint64 start, guint64 end)
+Catalogue *catalogue_new(void)
 {
+    Catalogue *catalogue = g_new(Catalogue, 1);
+    catalogue->by_path = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    return catalogue;
+}
+
+void catalogue_free(Catalogue *catalogue)
+{
+    g_hash_table_unref(catalogue->by_path);
+    g_free(catalogue);
+}
+
+static gboolean is_cpp_runtime(const char *name)
+{
+    return g_str_has_prefix(name, "libstdc++.") || g_str_has_prefix(name, "libc++.");
+}
+
+static void read_facts(const char *path, ObjectFacts *facts)
+{
+    g_autoptr(ElfFile) file = elf_file_open(path);
+    if (!file)
+        return;
+    facts->debug_info = elf_file_debug_info(file);
+    facts->is_needed = facts->debug_info != DEBUG_INFO_NONE;
+    g_auto(GStrv) linked = elf_file_libraries(file);
+    for (char **name = linked; *name; name++)
+        facts->is_cpp = facts->is_cpp || is_cpp_runtime(*name);
+}
+
+const ObjectFacts *catalogue_look_up(Catalogue *catalogue, const char *path)
+{
+    ObjectFacts *facts = g_hash_table_lookup(catalogue->by_path, path);
+    if (facts)
+        return facts;
+    facts = g_new0(ObjectFacts, 1);
     const KnownLibrary *known = find_known(path);
+    if (known) {
+        g_autofree char *name = g_path_get_basename(path);
+        *facts = (ObjectFacts){.kind = known->kind,
+                               .is_needed = known->needed,
+                               .is_cpp_runtime = is_cpp_runtime(name)};
+    } else {
+        read_facts(path, facts);
+    }
+    g_hash_table_insert(catalogue->by_path, g_strdup(path), facts);
+    return facts;
+}
+
+Library *library_new(Catalogue *catalogue, const char *path, guint64 start, guint64 end)
+{
+    const ObjectFacts *facts = catalogue_look_up(catalogue, path);
     Library *library = g_new(Library, 1);
-    *library = (Library){g_strdup(path), start, end, known ? known->kind : LIBRARY_USER, FALSE};
+    *library = (Library){g_strdup(path), start, end, facts->kind, FALSE};
     return library;
 }
 
@@ -72,18 +123,9 @@ void library_free(Library *library)
     g_free(library);
 }
 
-gboolean library_is_needed(const Library *library)
-{
-    const KnownLibrary *known = find_known(library->path);
-    if (known)
-        return known->needed;
-    g_autoptr(ElfFile) file = elf_file_open(library->path);
-    return file && elf_file_debug_info(file) != DEBUG_INFO_NONE;
-}
-
 char *library_pattern(const Library *library)
 {
-    /* gdb's regular expressions vary with how it was built, but a dot always matches. */
+    /* A dot matches each character that might be special. */
     g_autofree char *path = g_strdup(library->path);
     g_strcanon(path, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "/_-", '.');
     return g_strconcat(path, "$", NULL);

@@ -1,7 +1,7 @@
 /* The executable and shared libraries of an inferior, and whose code they hold. */
 #pragma once
 
-#include <glib.h>
+#include "target/elf_file.h"
 
 typedef enum {
     LIBRARY_USER,    /* the program, or a library that it chose */
@@ -11,19 +11,33 @@ typedef enum {
 } LibraryKind;
 
 typedef struct {
+    LibraryKind kind;
+    /* gdb needs its symbols before any stack passes through it: for `step`, breakpoints and globals
+     * in the user's libraries, and for the functions that end a job. Reading all the others too
+     * would double the time and memory that attaching takes. */
+    gboolean is_needed;
+    gboolean is_cpp_runtime; /* which brings the pretty-printers */
+    /* These are known only for the user's files. */
+    gboolean is_cpp;
+    DebugInfo debug_info;
+} ObjectFacts;
+
+/* What is known of each file, so that it is read once for all inferiors. */
+typedef struct Catalogue Catalogue;
+
+Catalogue *catalogue_new(void);
+void catalogue_free(Catalogue *catalogue);
+const ObjectFacts *catalogue_look_up(Catalogue *catalogue, const char *path);
+
+typedef struct {
     char *path;
     guint64 start, end; /* of its code */
     LibraryKind kind;
     gboolean loaded; /* gdb has been told to read its symbols */
 } Library;
 
-Library *library_new(const char *path, guint64 start, guint64 end);
+Library *library_new(Catalogue *catalogue, const char *path, guint64 start, guint64 end);
 void library_free(Library *library);
-
-/* Whether gdb needs its symbols before any stack passes through it: for `step`, breakpoints and
- * globals in the user's libraries, and for the functions that end a job. Reading all the others
- * too would double the time and memory that attaching takes. */
-gboolean library_is_needed(const Library *library);
 
 /* The argument of gdb's `sharedlibrary` that selects it. The caller frees it. */
 char *library_pattern(const Library *library);

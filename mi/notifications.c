@@ -52,7 +52,8 @@ static void library_loaded(Tracer *tracer, const MiValue *fields)
     const MiValue *code = mi_at(mi_get(fields, "ranges"), 0);
     if (inferior && path)
         g_ptr_array_add(inferior->libraries,
-                        library_new(path, mi_get_number(code, "from"), mi_get_number(code, "to")));
+                        library_new(tracer->catalogue, path, mi_get_number(code, "from"),
+                                    mi_get_number(code, "to")));
 }
 
 static void library_unloaded(Tracer *tracer, const MiValue *fields)

@@ -1,7 +1,6 @@
 #include "mi/tracer.h"
 
 #include "mi/notifications.h"
-#include "target/elf_file.h"
 #include "target/process.h"
 
 static const char *const settings[] = {
@@ -30,6 +29,7 @@ Tracer *tracer_new(const char *gdb_program, GError **error)
     if (!tracer->gdb)
         return NULL;
     tracer->inferiors = g_ptr_array_new();
+    tracer->catalogue = catalogue_new();
     tracer->finds_debug_files = TRUE;
     tracer->breakpoints = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     tracer->hits = g_ptr_array_new();
@@ -43,6 +43,7 @@ void tracer_free(Tracer *tracer)
 {
     gdb_free(tracer->gdb);
     g_ptr_array_unref(tracer->inferiors);
+    catalogue_free(tracer->catalogue);
     g_hash_table_unref(tracer->breakpoints);
     g_ptr_array_unref(tracer->hits);
     g_string_free(tracer->condition_error, TRUE);
@@ -108,9 +109,10 @@ static GdbCall *send_attach(Inferior *inferior)
 {
     Gdb *gdb = inferior->gdb;
     g_autofree char *path = process_executable(inferior->pid);
-    g_autoptr(ElfFile) executable = path ? elf_file_open(path) : NULL;
-    tracer_find_debug_files(inferior->tracer,
-                            executable && elf_file_debug_info(executable) == DEBUG_INFO_INSTALLED);
+    const ObjectFacts *executable =
+        catalogue_look_up(inferior->tracer->catalogue, path ? path : "");
+    inferior->has_cpp = executable->is_cpp;
+    tracer_find_debug_files(inferior->tracer, executable->debug_info == DEBUG_INFO_INSTALLED);
     if (inferior->number > 1)
         gdb_post(gdb, "-add-inferior");
     inferior_select(inferior);

@@ -5,6 +5,7 @@
 
 struct Tracer {
     Gdb *gdb;
+    Catalogue *catalogue;
     GPtrArray *inferiors;  /* Inferior, not owned */
     gboolean is_exclusive; /* it takes no further inferiors */
     gboolean has_died;

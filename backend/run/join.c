@@ -39,6 +39,17 @@ static gboolean is_known(const Agent *agent, const Arrival *arrival)
     return FALSE;
 }
 
+/* gdb says only "Operation not permitted". */
+static void explain_refusal(gpointer data, G_GNUC_UNUSED gpointer unused)
+{
+    Inferior *inferior = data;
+    g_autoptr(GError) error = NULL;
+    if (inferior->fate == INFERIOR_LOST && !tracing_check(inferior->pid, &error)) {
+        g_free(inferior->fate_detail);
+        inferior->fate_detail = g_strdup(error->message);
+    }
+}
+
 RankSet *join_ranks(Agent *agent, GPtrArray *arrivals)
 {
     RankSet *joined = rank_set_new();
@@ -58,13 +69,13 @@ RankSet *join_ranks(Agent *agent, GPtrArray *arrivals)
                    g_variant_new(EVENT_JOINED_TYPE, rank->job_size, program));
 
         g_autoptr(GError) error = NULL;
-        if (tracing_check(arrival->pid, &error) &&
-            tracer_pool_assign(agent->pool, rank->inferior, &error))
+        if (tracer_pool_assign(agent->pool, rank->inferior, &error))
             g_ptr_array_add(inferiors, rank->inferior);
         else
             inferior_lose(rank->inferior, error->message);
     }
     tracers_attach(inferiors);
+    g_ptr_array_foreach(inferiors, explain_refusal, NULL);
     traps_place(agent->traps, ranks);
     for (guint i = 0; i < arrivals->len; i++)
         arrival_release(arrivals->pdata[i]);
@@ -135,8 +146,9 @@ void isolate_ranks(Agent *agent, GPtrArray *ranks, Answer *answer)
     }
 }
 
-void release_ranks(Agent *agent, GPtrArray *ranks, gboolean kills)
+void release_ranks(Agent *agent, gboolean kills)
 {
+    GPtrArray *ranks = agent->ranks;
     g_autoptr(GPtrArray) live = g_ptr_array_new();
     for (guint i = 0; i < ranks->len; i++) {
         Rank *rank = ranks->pdata[i];
@@ -160,15 +172,19 @@ void release_ranks(Agent *agent, GPtrArray *ranks, gboolean kills)
         tracer_detach(rank->inferior);
         inferior_lose(rank->inferior, "rankdbg has detached from it.");
     }
-    for (guint i = 0; i < live->len; i++)
-        gdb_drain(((Rank *)live->pdata[i])->inferior->gdb);
+    for (guint i = 0; i < live->len; i++) {
+        Gdb *gdb = ((Rank *)live->pdata[i])->inferior->gdb;
+        if (kills)
+            gdb_kill(gdb);
+        gdb_drain(gdb);
+    }
 }
 
 static void serve_release(const Task *task)
 {
     gboolean kills;
     g_variant_get(task->arguments, "(b)", &kills);
-    release_ranks(task->agent, task->ranks, kills);
+    release_ranks(task->agent, kills);
 }
 
 const Handler handler_release = {"(b)", NEEDS_ANY_RANKS, TRUE, serve_release};

@@ -12,5 +12,5 @@ RankSet *join_ranks(Agent *agent, GPtrArray *arrivals);
  * have it is taken out of `ranks`, with an error in `answer`. */
 void isolate_ranks(Agent *agent, GPtrArray *ranks, Answer *answer);
 
-/* Kills each Rank, or detaches and leaves it as it would be without us. */
-void release_ranks(Agent *agent, GPtrArray *ranks, gboolean kills);
+/* Kills every rank, or detaches and leaves it as it would be without us. */
+void release_ranks(Agent *agent, gboolean kills);

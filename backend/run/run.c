@@ -3,6 +3,7 @@
 #include "backend/handler.h"
 #include "backend/run/breakpoints.h"
 #include "backend/run/verdict.h"
+#include "common/main_loop.h"
 
 /* Most steps end at once, and starting and stopping the other threads would cost more than the
  * step. One that takes longer may be waiting for them. */
@@ -131,23 +132,21 @@ gboolean run_settle(Agent *agent)
     if (stopped->len > 0)
         judge_stops(agent, stopped);
 
+    gboolean any_ended = FALSE;
     for (guint i = 0; i < agent->ranks->len; i++) {
         Rank *rank = agent->ranks->pdata[i];
-        if (rank->phase != PHASE_GONE && rank->inferior->fate != INFERIOR_ALIVE)
+        if (rank->phase != PHASE_GONE && rank->inferior->fate != INFERIOR_ALIVE) {
             report_end(agent, rank);
+            any_ended = TRUE;
+        }
     }
-    return stopped->len > 0;
-}
-
-static gboolean wake(G_GNUC_UNUSED gpointer data)
-{
-    return G_SOURCE_CONTINUE;
+    return stopped->len > 0 || any_ended;
 }
 
 void run_wait(Agent *agent, gboolean may_block)
 {
     gint64 now_us = g_get_monotonic_time();
-    gint64 next_due_us = G_MAXINT64;
+    gint64 next_due_us = NO_DEADLINE;
     for (guint i = 0; i < agent->ranks->len; i++) {
         Rank *rank = agent->ranks->pdata[i];
         if (rank->siblings_due_us > now_us) {
@@ -157,12 +156,7 @@ void run_wait(Agent *agent, gboolean may_block)
             inferior_resume_threads(rank->inferior);
         }
     }
-    guint timer = 0;
-    if (next_due_us != G_MAXINT64)
-        timer = g_timeout_add((guint)((next_due_us - now_us) / 1000 + 1), wake, NULL);
-    g_main_context_iteration(NULL, may_block);
-    if (timer)
-        g_source_remove(timer);
+    main_loop_wait(may_block ? next_due_us : now_us);
 }
 
 /* A step leaves other threads' breakpoint hits unreported, or it could never get past a line. */

@@ -88,7 +88,9 @@ static void breakpoints_survive_a_restart(Test *test)
     debugger_ok(debugger, "enable 3");
     assert_stop(test, debugger, "continue", "0-1,breakpoint", loop_line("BARRIER"));
     assert_json(debugger_ok(debugger, "continue"), "job_status", "0");
+    debugger_ok(debugger, "restart");
     debugger_ok(debugger, "kill");
+    g_assert_false(g_file_test("core", G_FILE_TEST_EXISTS));
     debugger_fails(debugger, "*restart*", "bt");
     debugger_ok(debugger, "restart");
     assert_groups(debugger_ok(debugger, "ranks"), "0-1=stopped");

@@ -22,6 +22,7 @@ TESTS =
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = LICENSE CONTRIBUTING.md scripts/common.sh scripts/demo scripts/lint scripts/test
+EXTRA_DIST += doc/architecture.md doc/debugging.md
 
 include common/local.mk
 include proto/local.mk

@@ -201,6 +201,8 @@ static char *read_line(View *view, Session *session, G_GNUC_UNUSED GError **erro
     self->prompt = view_prompt(session);
     self->interrupted = FALSE;
     self->prompt_is_up = TRUE;
+    /* libedit would show the prompt first, and the terminal would echo a quick typist's keys. */
+    el_set(self->editor, EL_PREP_TERM, 1);
     int length;
     const char *typed = el_gets(self->editor, &length);
     self->prompt_is_up = FALSE;

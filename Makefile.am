@@ -2,7 +2,7 @@
 
 AM_CPPFLAGS = -I$(srcdir) -D_GNU_SOURCE \
 	-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_56 -DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_56 \
-	$(GLIB_CFLAGS) $(GIO_CFLAGS) $(ZMQ_CFLAGS) $(ELF_CFLAGS) $(JANSSON_CFLAGS)
+	$(GLIB_CFLAGS) $(GIO_CFLAGS) $(ZMQ_CFLAGS) $(ELF_CFLAGS) $(JANSSON_CFLAGS) $(XXHASH_CFLAGS)
 AM_CFLAGS = -std=gnu11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 AM_LDFLAGS = -Wl,--as-needed
 ARFLAGS = cr
@@ -13,7 +13,7 @@ privatedir = $(bindir)/../lib/rankdbg
 # Every layer but the probe and the programs' own main(). Programs link only what they use.
 noinst_LIBRARIES = librankdbg.a
 librankdbg_a_SOURCES =
-LDADD = librankdbg.a $(ZMQ_LIBS) $(ELF_LIBS) $(JANSSON_LIBS) $(GIO_LIBS) $(GLIB_LIBS) -lm
+LDADD = librankdbg.a $(ZMQ_LIBS) $(ELF_LIBS) $(JANSSON_LIBS) $(XXHASH_LIBS) $(GIO_LIBS) $(GLIB_LIBS) -lm
 
 bin_PROGRAMS =
 private_PROGRAMS =

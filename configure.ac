@@ -16,6 +16,7 @@ PKG_CHECK_MODULES([GIO], [gio-2.0 >= 2.56 gio-unix-2.0])
 PKG_CHECK_MODULES([ZMQ], [libzmq >= 4.3])
 PKG_CHECK_MODULES([ELF], [libelf])
 PKG_CHECK_MODULES([JANSSON], [jansson >= 2.11])
+PKG_CHECK_MODULES([XXHASH], [libxxhash >= 0.8])
 PKG_CHECK_MODULES([EDIT], [libedit])
 PKG_CHECK_MODULES([CURSES], [ncursesw])
 

@@ -155,6 +155,7 @@ static gboolean open_agent(Server *server, GError **error)
     server->agent = (Agent){
         .ranks = g_ptr_array_new_with_free_func((GDestroyNotify)rank_free),
         .pool = tracer_pool_new(gdb, gdbs, gdb_per_rank),
+        .known_answers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
         .breakpoints = breakpoints_new(),
         .traps = traps_new(),
         .events = answer_new(),
@@ -170,6 +171,7 @@ static void close_agent(Server *server)
         g_source_remove(agent->drain_timer);
     breakpoints_free(agent->breakpoints);
     traps_free(agent->traps);
+    g_hash_table_unref(agent->known_answers);
     tracer_pool_free(agent->pool);
     g_ptr_array_unref(agent->ranks);
     answer_free(agent->events);

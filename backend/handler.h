@@ -27,8 +27,9 @@ typedef struct {
 
 extern const Handler handler_resume, handler_interrupt, handler_run_free, handler_release,
     handler_break, handler_change_break, handler_stacks, handler_threads, handler_select,
-    handler_variables, handler_evaluate, handler_call, handler_test, handler_raw_read, handler_raw,
-    handler_locate, handler_complete, handler_pictures, handler_calls;
+    handler_variables, handler_evaluate, handler_call, handler_read, handler_elements,
+    handler_differences, handler_test, handler_raw_read, handler_raw, handler_locate,
+    handler_complete, handler_pictures, handler_calls;
 extern const Handler handler_relabel;
 extern const Handler handler_journal, handler_lines;
 extern const Handler handler_sample, handler_pending;

@@ -6,7 +6,7 @@ librankdbg_a_SOURCES += \
 	backend/rank.c backend/rank.h \
 	backend/inspect/raw.c \
 	backend/inspect/relabel.c \
-	backend/inspect/stacks.c \
+	backend/inspect/stacks.c backend/inspect/stacks.h \
 	backend/inspect/symbols.c \
 	backend/messages/inlined.c backend/messages/inlined.h \
 	backend/messages/journals.c \
@@ -20,10 +20,9 @@ librankdbg_a_SOURCES += \
 	backend/run/locations.c backend/run/locations.h \
 	backend/run/run.c backend/run/run.h \
 	backend/run/traps.c backend/run/traps.h \
-	backend/run/verdict.c backend/run/verdict.h \
-	backend/values/evaluate.c \
-	backend/values/expression.c backend/values/expression.h \
-	backend/values/value_text.c backend/values/value_text.h
+	backend/run/verdict.c backend/run/verdict.h
+
+include backend/values/local.mk
 
 private_PROGRAMS += lib/rankdbg/rankdbg-agent
 lib_rankdbg_rankdbg_agent_SOURCES = backend/main.c

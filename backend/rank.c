@@ -1,5 +1,6 @@
 #include "backend/rank.h"
 
+#include "backend/values/parts.h"
 #include "common/error.h"
 #include "msgq/audit/drain.h"
 #include "msgq/observer.h"
@@ -18,6 +19,7 @@ Rank *rank_new(guint32 number, guint32 job_size, pid_t pid)
 void rank_free(Rank *rank)
 {
     rank_forget_stack(rank);
+    parts_forget(rank);
     goal_clear(&rank->goal);
     inferior_free(rank->inferior);
     g_free(rank->last_signal.name);

@@ -40,6 +40,8 @@ typedef struct {
     struct Drain *drain;       /* of its journal, once that has been asked for */
     GHashTable *site_lines;    /* the recording's sites that gdb has looked up -> (ssu) */
     guint sampled_state;       /* a digest of its frames at the last REQUEST_SAMPLE */
+    GHashTable *known_answers; /* the agent's; see backend/values/scope.h */
+    GSList *kept_arrays;       /* of the value last read; see backend/values/parts.h */
 } Rank;
 
 Rank *rank_new(guint32 number, guint32 job_size, pid_t pid);

@@ -3,7 +3,10 @@ librankdbg_a_SOURCES += \
 	common/error.c common/error.h \
 	common/language.c common/language.h \
 	common/main_loop.c common/main_loop.h \
+	common/number.c common/number.h \
 	common/rank_set.c common/rank_set.h \
+	common/shape.c common/shape.h \
 	common/stack_tree.c common/stack_tree.h \
+	common/statistics.c common/statistics.h \
 	common/text.c common/text.h \
 	common/value_groups.c common/value_groups.h

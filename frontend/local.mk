@@ -32,4 +32,5 @@ librankdbg_a_SOURCES += \
 	frontend/source.c frontend/source.h
 
 include frontend/finding/local.mk
+include frontend/compare/local.mk
 include frontend/messages/local.mk

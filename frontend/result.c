@@ -1,8 +1,11 @@
 #include "frontend/result.h"
 
 #include "common/error.h"
+#include "common/number.h"
 #include "common/text.h"
 #include "proto/request.h"
+
+#include <math.h>
 
 #define MAX_LABEL_WIDTH 28
 
@@ -30,6 +33,12 @@ void result_set_text(json_t *object, const char *key, const char *text)
 {
     g_autofree char *valid = text_from_bytes(text, -1);
     json_object_set_new(object, key, json_string_nocheck(valid));
+}
+
+void result_set_real(json_t *object, const char *key, double number)
+{
+    g_autofree char *text = number_format(number, FALSE);
+    json_object_set_new(object, key, isfinite(number) ? json_real(number) : json_string(text));
 }
 
 void result_set_frame(json_t *object, GVariant *frame)
@@ -126,18 +135,48 @@ void render_frame(json_t *frame, GString *text)
         g_string_append_printf(text, ", in %s", result_text(frame, "call"));
 }
 
+/* Threads with the same numbers share their ranks: "[0-3] thread 1 (omp 0), [2] thread 4". */
+static char *format_label(json_t *group)
+{
+    json_t *threads = json_object_get(group, "threads");
+    if (json_array_size(threads) == 0)
+        return g_strdup_printf("[%s]", result_text(group, "ranks"));
+    g_autoptr(ValueGroups) alike = value_groups_new();
+    size_t index;
+    json_t *thread;
+    json_array_foreach(threads, index, thread) {
+        gboolean has_omp = json_is_integer(json_object_get(thread, "omp"));
+        value_groups_add(alike,
+                         g_variant_new("(ii)", result_number(thread, "thread"),
+                                       has_omp ? result_number(thread, "omp") : -1),
+                         (guint32)result_number(thread, "rank"));
+    }
+    GString *label = g_string_new(NULL);
+    g_autoptr(GPtrArray) sorted = value_groups_sorted(alike, "(ii)");
+    for (guint i = 0; i < sorted->len; i++) {
+        const ValueGroup *some = sorted->pdata[i];
+        g_autofree char *ranks = rank_set_format(some->ranks);
+        gint32 numbers[2];
+        g_variant_get(some->value, "(ii)", &numbers[0], &numbers[1]);
+        g_string_append_printf(label, "%s[%s] thread %d", i > 0 ? ", " : "", ranks, numbers[0]);
+        if (numbers[1] >= 0)
+            g_string_append_printf(label, " (omp %d)", numbers[1]);
+    }
+    return g_string_free(label, FALSE);
+}
+
 int render_label_width(json_t *groups)
 {
     gsize width = 0;
     for (gsize i = 0; i < json_array_size(groups); i++) {
-        gsize length = strlen(result_text(json_array_get(groups, i), "ranks")) + strlen("[]");
-        width = length <= MAX_LABEL_WIDTH ? MAX(width, length) : width;
+        g_autofree char *label = format_label(json_array_get(groups, i));
+        width = strlen(label) <= MAX_LABEL_WIDTH ? MAX(width, strlen(label)) : width;
     }
     return (int)width;
 }
 
 void render_label(json_t *group, int width, GString *text)
 {
-    g_autofree char *label = g_strdup_printf("[%s]", result_text(group, "ranks"));
+    g_autofree char *label = format_label(group);
     g_string_append_printf(text, "%-*s  ", width, label);
 }

@@ -12,6 +12,8 @@ json_t *result_add_group(json_t *list, const RankSet *ranks);
 /* Adds an empty array to `object`, and returns it, borrowed. */
 json_t *result_add_list(json_t *object, const char *key);
 void result_set_text(json_t *object, const char *key, const char *text);
+/* A number; or "nan", "inf" or "-inf", which JSON has no numbers for. */
+void result_set_real(json_t *object, const char *key, double number);
 
 /* Sets "function", "file", "path" and "line" from a FRAME_TYPE value, and "library" if the frame
  * has no source. What is not known is "" or 0. */
@@ -33,5 +35,5 @@ int result_number(json_t *object, const char *key);
 void render_frame(json_t *frame, GString *text);
 /* The width of the widest "[ranks]" in a list of groups, within reason. */
 int render_label_width(json_t *groups);
-/* A group's "[ranks]", padded to `width`, and two blanks. */
+/* A group's "[ranks]", with its "threads" if it has any, padded to `width`, and two blanks. */
 void render_label(json_t *group, int width, GString *text);

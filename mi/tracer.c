@@ -14,8 +14,7 @@ static const char *const settings[] = {
     "-gdb-set print frame-arguments none",
     "-gdb-set print thread-events off",
     "-gdb-set print inferior-events off",
-    /* Values are compared by their text, so none of it may be left out. */
-    "-gdb-set print elements unlimited",
+    ("-gdb-set print elements " G_STRINGIFY(MAX_PRINTED_ELEMENTS)),
     "-gdb-set print max-depth unlimited",
     "-gdb-set max-value-size 16777216",
     "-interpreter-exec console \"handle all SIGINT nostop noprint pass\"",

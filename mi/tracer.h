@@ -3,6 +3,9 @@
 
 #include "mi/inferior.h"
 
+/* Without a limit, gdb would print a cyclic list or an unconstructed container for ever. */
+#define MAX_PRINTED_ELEMENTS 20000
+
 struct Tracer {
     Gdb *gdb;
     Catalogue *catalogue;

@@ -37,6 +37,13 @@ typedef enum {
     REQUEST_EVALUATE,
     /* The same, for stopped ranks, and the expression may call functions. */
     REQUEST_CALL,
+    /* READ_ARGUMENTS_TYPE of proto/reading.h. READING_TYPE, but none where the condition is false.
+     */
+    REQUEST_READ,
+    /* (u u u): a thread, a part and a block of what was last read. "ay". */
+    REQUEST_ELEMENTS,
+    /* DIFFERENCE_ARGUMENTS_TYPE, for what was last read. DIFFERENCE_TYPE, once for each thread. */
+    REQUEST_DIFFERENCES,
     /* (s): a condition. "b". */
     REQUEST_TEST,
     /* (s): a command of gdb's console that only reads. "s". */

@@ -37,7 +37,8 @@ install_packages() {
 # Installs what rankdbg needs, and the packages that are given.
 install_build_packages() {
     install_packages autoconf automake binutils gcc gdb libc6-dev libdwarf-dev libedit-dev \
-        libelf-dev libglib2.0-dev libjansson-dev libncurses-dev libzmq3-dev make pkg-config "$@"
+        libelf-dev libglib2.0-dev libjansson-dev libncurses-dev libxxhash-dev libzmq3-dev make \
+        pkg-config "$@"
 }
 
 # Builds in $build_dir. Arguments are for configure, which runs each time so that it finds an MPI

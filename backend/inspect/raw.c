@@ -8,7 +8,7 @@ static GdbCall *send_command(const Task *task, Rank *rank)
     const char *command;
     g_variant_get(task->arguments, "(&s)", &command);
     g_autoptr(GError) error = NULL;
-    g_autofree char *bound = expression_bind(command, rank, &error);
+    g_autofree char *bound = expression_fill(command, rank, &error);
     if (bound)
         return place_console(rank_place(rank), bound);
     task_fail(task, rank, error->message);

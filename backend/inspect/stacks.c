@@ -1,13 +1,5 @@
 /* Stacks and threads, and choosing among them. */
-#include "backend/handler.h"
-
-typedef struct {
-    Rank *rank;
-    guint number; /* the user's name for the thread: 1 is the main thread */
-    guint id;     /* gdb's */
-    Outline *outline;
-    gboolean is_helper;
-} ThreadStack;
+#include "backend/inspect/stacks.h"
 
 static void clear_thread_stack(gpointer data)
 {
@@ -16,8 +8,7 @@ static void clear_thread_stack(gpointer data)
         outline_free(entry->outline);
 }
 
-/* A ThreadStack for each thread of the task's ranks. */
-static GArray *read_threads(const Task *task, gboolean with_helpers)
+GArray *thread_stacks_read(const Task *task, gboolean with_helpers)
 {
     GArray *entries = g_array_new(FALSE, FALSE, sizeof(ThreadStack));
     g_array_set_clear_func(entries, clear_thread_stack);
@@ -72,7 +63,7 @@ static void serve_stacks(const Task *task)
     }
 
     gboolean whole = view == STACKS_WHOLE;
-    g_autoptr(GArray) entries = read_threads(task, whole);
+    g_autoptr(GArray) entries = thread_stacks_read(task, whole);
     for (guint i = 0; i < entries->len; i++) {
         const ThreadStack *entry = &g_array_index(entries, ThreadStack, i);
         if (whole || is_worth_showing(entry))
@@ -85,7 +76,7 @@ const Handler handler_stacks = {"(y)", NEEDS_PAUSED_RANKS, FALSE, serve_stacks};
 
 static void serve_threads(const Task *task)
 {
-    g_autoptr(GArray) entries = read_threads(task, TRUE);
+    g_autoptr(GArray) entries = thread_stacks_read(task, TRUE);
     for (guint i = 0; i < entries->len; i++) {
         const ThreadStack *entry = &g_array_index(entries, ThreadStack, i);
         GVariant *frames = entry->is_helper ? g_variant_new(FRAMES_TYPE, NULL)

@@ -60,6 +60,7 @@ RankSet *join_ranks(Agent *agent, GPtrArray *arrivals)
         if (is_known(agent, arrival) || arrival->rank >= MIN(arrival->job_size, RANK_LIMIT))
             continue;
         Rank *rank = rank_for(arrival);
+        rank->known_answers = agent->known_answers;
         g_ptr_array_add(agent->ranks, rank);
         g_ptr_array_add(ranks, rank);
         rank_set_add(joined, rank->number);

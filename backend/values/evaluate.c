@@ -1,6 +1,7 @@
 /* Expressions, evaluated in each rank's selected frame. */
 #include "backend/run/intrusion.h"
 #include "backend/values/expression.h"
+#include "backend/values/type.h"
 #include "backend/values/value_text.h"
 #include "common/language.h"
 
@@ -8,7 +9,9 @@ static GdbCall *send_expression(const Task *task, Rank *rank, const char *expres
                                 const char *format)
 {
     g_autoptr(GError) error = NULL;
-    g_autofree char *bound = expression_bind(expression, rank, &error);
+    g_auto(Scope) scope = scope_of_rank(rank);
+    g_autofree char *bound =
+        (rank->is_in_call ? expression_bind_call : expression_bind)(expression, &scope, &error);
     if (!bound) {
         task_fail(task, rank, error->message);
         return NULL;
@@ -27,15 +30,28 @@ static GdbCall *send_evaluation(const Task *task, Rank *rank)
     return send_expression(task, rank, expression, format);
 }
 
+static GVariant *tidy_value(const Rank *rank, const char *expression, const char *text)
+{
+    g_auto(Scope) scope = rank->outline ? scope_of_rank(rank) : (Scope){0};
+    /* Only a number with a fraction needs its type to be known. */
+    gboolean is_single =
+        rank->outline && strchr(text, '.') && type_of(&scope, expression).is_single;
+    g_autofree char *tidy = value_text_tidy(text, is_single ? TIDY_SINGLE : 0);
+    return value_text_to_variant(tidy);
+}
+
 static void answer_values(const Task *task, GPtrArray *calls)
 {
+    const char *expression;
+    g_variant_get(task->arguments, "(&s&s)", &expression, NULL);
     for (guint i = 0; i < task->ranks->len; i++) {
         const Rank *rank = task->ranks->pdata[i];
         const MiValue *fields = task_wait(task, rank, calls->pdata[i]);
         const char *text = mi_get_text(fields, "value");
         if (fields)
-            answer_add(task->answer, rank->number,
-                       value_text_to_variant(text ? text : gdb_call_console(calls->pdata[i])));
+            answer_add(
+                task->answer, rank->number,
+                tidy_value(rank, expression, text ? text : gdb_call_console(calls->pdata[i])));
     }
 }
 
@@ -103,7 +119,7 @@ static void serve_variables(const Task *task)
             if (name && text && (mi_get(variable, "arg") != NULL) == wants_arguments)
                 answer_add(
                     task->answer, rank->number,
-                    g_variant_new("(us@" VALUE_TYPE ")", v, name, value_text_to_variant(text)));
+                    g_variant_new("(us@" VALUE_TYPE ")", v, name, tidy_value(rank, name, text)));
         }
     }
 }

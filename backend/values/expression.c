@@ -1,18 +1,9 @@
 #include "backend/values/expression.h"
 
+#include "backend/values/rewrite.h"
+#include "backend/values/syntax.h"
 #include "common/error.h"
 #include "mi/pool.h"
-
-#define NAME_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_"
-
-/* The length of the string or character literal at `text`. */
-static gsize literal_length(const char *text)
-{
-    gsize length = 1;
-    while (text[length] && text[length] != text[0])
-        length += text[length] == '\\' && text[length + 1] ? 2 : 1;
-    return text[length] ? length + 1 : length;
-}
 
 static gboolean is_shared_state(const char *name, const char *rest)
 {
@@ -22,11 +13,11 @@ static gboolean is_shared_state(const char *name, const char *rest)
     return is_history || (rest[0] == '=' && rest[1] != '=');
 }
 
-char *expression_bind(const char *text, const Rank *rank, GError **error)
+char *expression_fill(const char *text, const Rank *rank, GError **error)
 {
     g_autoptr(GString) bound = g_string_new(NULL);
     while (*text) {
-        gsize length = *text == '"' || *text == '\'' ? literal_length(text) : 1;
+        gsize length = *text == '"' || *text == '\'' ? syntax_unit_length(text) : 1;
         g_autofree char *name = NULL;
         if (*text == '$') {
             length += strspn(text + 1, NAME_CHARACTERS);
@@ -52,14 +43,48 @@ char *expression_bind(const char *text, const Rank *rank, GError **error)
     return g_string_free(g_steal_pointer(&bound), FALSE);
 }
 
+static char *bind(const char *text, const Scope *scope, gboolean reduces, GError **error)
+{
+    g_autofree char *filled = expression_fill(text, scope->rank, error);
+    return filled ? rewrite_expression(scope, filled, reduces, error) : NULL;
+}
+
+char *expression_bind(const char *text, const Scope *scope, GError **error)
+{
+    return bind(text, scope, TRUE, error);
+}
+
+char *expression_bind_call(const char *text, const Scope *scope, GError **error)
+{
+    return bind(text, scope, FALSE, error);
+}
+
+gboolean expression_uses_frame(const char *text, const Scope *scope)
+{
+    g_autoptr(GRegex) names = g_regex_new("(?<![\\w$.%:]|->)[A-Za-z_]\\w*", 0, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(names, text, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *name = g_match_info_fetch(match, 0);
+        if (scope_find_symbol(scope, name) == SYMBOL_IN_FRAME)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 void expression_bind_sites(const char *text, GPtrArray *ranks, GPtrArray *sites)
 {
     for (guint i = 0; i < sites->len; i++) {
         Site *site = sites->pdata[i];
+        if (site->error)
+            continue;
+        g_auto(Scope) scope = site->place.frame == NO_FRAME
+                                  ? scope_of_breakpoint(ranks->pdata[i], site)
+                                  : scope_of_rank(ranks->pdata[i]);
         g_autoptr(GError) error = NULL;
         g_free(site->condition);
-        site->condition = expression_bind(text, ranks->pdata[i], &error);
-        if (error && !site->error)
+        site->condition = bind(text, &scope, FALSE, &error);
+        if (error)
             site->error = g_strdup(error->message);
     }
 }

@@ -1,8 +1,20 @@
-/* gdb's text for a value, made fit to compare across ranks. */
+/* gdb's text for a value, made fit to compare across ranks. The caller frees each text. */
 #pragma once
 
 #include <glib.h>
 
-/* A floating VALUE_TYPE. The addresses of strings and references are left out, since they differ
- * between ranks whose values are equal. */
+typedef enum {
+    TIDY_SINGLE = 1 << 0,         /* its numbers are floats, not doubles */
+    TIDY_HIDE_ADDRESSES = 1 << 1, /* an address becomes its symbol, or else <address> */
+} TidyFlags;
+
+/* Numbers get their shortest text, and every NaN is "nan". The addresses of strings and references
+ * are left out, since they differ between ranks whose values are equal. */
+char *value_text_tidy(const char *text, TidyFlags flags);
+/* Whether a tidy text is just a number. */
+gboolean value_text_number(const char *text, double *number);
+/* The C string in an array of characters, in quotes; NULL if it holds other data. */
+char *value_text_of_string(const char *characters, gsize size);
+
+/* A floating VALUE_TYPE. */
 GVariant *value_text_to_variant(const char *text);

@@ -3,6 +3,7 @@
 
 #include "common/error.h"
 #include "frontend/commands/commands.h"
+#include "frontend/compare/compare.h"
 #include "frontend/result.h"
 #include "proto/request.h"
 
@@ -36,22 +37,10 @@ static gboolean evaluate(const Invocation *call, RequestVerb verb, const char *e
 
 gboolean values_list(const Invocation *call, const char *expression, GError **error)
 {
-    return evaluate(call, REQUEST_EVALUATE, expression, error);
-}
-
-static void render_groups(json_t *groups, const char *indent, GString *text)
-{
-    int width = render_label_width(groups);
-    for (gsize i = 0; i < json_array_size(groups); i++) {
-        g_string_append(text, indent);
-        render_label(json_array_get(groups, i), width, text);
-        g_string_append_printf(text, "%s\n", result_text(json_array_get(groups, i), "value"));
-    }
-}
-
-static void render_values(json_t *result, GString *text)
-{
-    render_groups(json_object_get(result, "groups"), "", text);
+    if (!*expression || *expression == '/')
+        return evaluate(call, REQUEST_EVALUATE, expression, error);
+    g_auto(CompareOptions) options = {.expression = g_strdup(expression)};
+    return compare_run(call, &options, error);
 }
 
 static gboolean run_print(const Invocation *call, GError **error)
@@ -67,16 +56,36 @@ const Command command_print = {
     .details = "It is evaluated in the selected frame. $rank and $size work in any expression.",
     .completes = COMPLETE_EXPRESSION,
     .run = run_print,
-    .render = render_values,
+    .render = compare_render,
 };
+
+static gboolean run_compare(const Invocation *call, GError **error)
+{
+    if (*call->args == '/')
+        return run_print(call, error);
+    g_auto(CompareOptions) options = {0};
+    if (!compare_options_parse(&options, call->args, error))
+        return FALSE;
+    return *options.expression ? compare_run(call, &options, error) : command_misused(call, error);
+}
 
 const Command command_compare = {
     .name = "compare",
-    .usage = "EXPRESSION",
-    .summary = "Compare an expression across the ranks",
+    .usage = "[OPTION...] EXPRESSION",
+    .summary = "Compare a value, an array or a structure across ranks or threads",
+    .details = "--threads     compare every thread, with its OpenMP number\n"
+               "--digits N    to N significant figures\n"
+               "--tol X       numbers within X agree; --rtol X is relative\n"
+               "--if 'COND'   only where COND holds; it may use $value, $mean and $stddev\n"
+               "--stats       add the extremes, the mean, the deviation and a histogram\n"
+               "--plot        add a chart of value against rank\n"
+               "--no-align    use each rank's selected frame, whatever function that is\n"
+               "--csv FILE    write every rank's value\n"
+               "--group NAME  make the groups NAME.1, NAME.2 and so on\n"
+               "p[0]@n is an array. sum, min, max and norm reduce one to a number.",
     .completes = COMPLETE_EXPRESSION,
-    .run = run_print,
-    .render = render_values,
+    .run = run_compare,
+    .render = compare_render,
 };
 
 static gboolean run_set(const Invocation *call, GError **error)
@@ -86,7 +95,7 @@ static gboolean run_set(const Invocation *call, GError **error)
     if (!g_str_has_prefix(keyword, "var") || !g_str_has_prefix("variable", keyword))
         return error_set(error, "Use set var NAME = VALUE to change a variable, or gdb set ... for "
                                 "one of gdb's settings.");
-    return strchr(assignment, '=') ? values_list(call, assignment, error)
+    return strchr(assignment, '=') ? evaluate(call, REQUEST_EVALUATE, assignment, error)
                                    : command_misused(call, error);
 }
 
@@ -96,7 +105,7 @@ const Command command_set = {
     .summary = "Change a variable",
     .completes = COMPLETE_EXPRESSION,
     .run = run_set,
-    .render = render_values,
+    .render = compare_render,
 };
 
 static gboolean run_call(const Invocation *call, GError **error)
@@ -113,7 +122,7 @@ const Command command_call = {
         "and one that has not returned after 5 seconds is unwound.",
     .completes = COMPLETE_EXPRESSION,
     .run = run_call,
-    .render = render_values,
+    .render = compare_render,
 };
 
 static gint compare_positions(gconstpointer a, gconstpointer b)
@@ -159,6 +168,6 @@ void values_render_variables(json_t *result, GString *text)
         json_t *groups = json_object_get(variable, "groups");
         gboolean agrees = json_array_size(groups) == 1;
         g_string_append_printf(text, agrees ? "%s" : "%s\n", result_text(variable, "name"));
-        render_groups(groups, "  ", text);
+        compare_render_groups(groups, "  ", text);
     }
 }

@@ -1,0 +1,175 @@
+#include "backend/values/datum.h"
+
+#include "backend/values/fields.h"
+#include "backend/values/value_text.h"
+#include "common/error.h"
+
+struct Datum {
+    Place place;
+    gboolean hides_addresses;
+    GPtrArray *fields;
+    GPtrArray *calls; /* one for each field */
+    GPtrArray *parts;
+};
+
+static void free_part(gpointer data)
+{
+    Part *part = data;
+    g_free(part->name);
+    g_free(part->array);
+    g_free(part->text);
+    g_free(part);
+}
+
+static guint count_integers(const Field *field)
+{
+    return 1 + INTEGERS_PER_AXIS * field->shape.axis_count;
+}
+
+Datum *datum_ask(const Scope *scope, const char *expression, gboolean hides_addresses)
+{
+    Datum *datum = g_new(Datum, 1);
+    *datum = (Datum){scope->place, hides_addresses, fields_list(scope, expression), gdb_calls_new(),
+                     g_ptr_array_new_with_free_func(free_part)};
+    for (guint i = 0; i < datum->fields->len; i++) {
+        const Field *field = datum->fields->pdata[i];
+        g_ptr_array_add(datum->calls,
+                        field->integers
+                            ? scope_send_integers(scope, field->integers, count_integers(field))
+                            : place_evaluate(scope->place, field->expression));
+    }
+    return datum;
+}
+
+void datum_free(Datum *datum)
+{
+    if (!datum)
+        return;
+    g_ptr_array_unref(datum->fields);
+    g_ptr_array_unref(datum->calls);
+    g_ptr_array_unref(datum->parts);
+    g_free(datum);
+}
+
+static Part *add_part(Datum *datum, const char *name)
+{
+    Part *part = g_new0(Part, 1);
+    part->name = g_strdup(name);
+    g_ptr_array_add(datum->parts, part);
+    return part;
+}
+
+static gboolean check_presence(const char *text, GError **error)
+{
+    static const struct {
+        const char *text, *reason;
+    } absences[] = {
+        {"<optimized out>", "The value is optimised out here. Compile with -O0 or -Og."},
+        {"<synthetic pointer>", "The pointer is optimised out here. Compile with -O0 or -Og."},
+        {"<not allocated>", "The array is not allocated."},
+        {"<not associated>", "The pointer is not associated."},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(absences); i++) {
+        if (g_str_equal(text, absences[i].text))
+            return error_set(error, "%s", absences[i].reason);
+    }
+    return TRUE;
+}
+
+static gboolean add_text(Datum *datum, const Field *field, GdbCall *call, GError **error)
+{
+    gboolean is_whole = !*field->name;
+    g_autoptr(GError) failure = NULL;
+    const char *text = mi_get_text(gdb_call_wait(call, &failure), "value");
+    if (failure && g_str_has_suffix(failure->message, "has been optimized out"))
+        text = "<optimized out>";
+    if (!text)
+        return error_set(error, "%s", failure ? failure->message : "gdb gave no value.");
+    if (is_whole && !check_presence(text, error))
+        return FALSE;
+
+    if (strlen(text) > MAX_PRINTED_ELEMENTS && strstr(text, "..."))
+        return error_set(error,
+                         "It has more than %d elements that only gdb can read, or is cyclic or not "
+                         "yet constructed. Ask for a part of it.",
+                         MAX_PRINTED_ELEMENTS);
+
+    const Type *type = &field->type;
+    gboolean is_scalar = type->kind == TYPE_SCALAR && !field->integers;
+    Part *part = add_part(datum, field->name);
+    part->is_pointer = is_scalar && type->element == ELEMENT_POINTER;
+    part->text = value_text_tidy(
+        text, (type->is_single ? TIDY_SINGLE : 0) |
+                  (datum->hides_addresses && !(is_whole && is_scalar) ? TIDY_HIDE_ADDRESSES : 0));
+    part->is_number = !part->is_pointer && value_text_number(part->text, &part->number);
+    if (part->is_number && type->is_single && type->element == ELEMENT_REAL)
+        part->number = (float)part->number;
+    return TRUE;
+}
+
+static gboolean set_axes(Array *array, const Field *field, const gint64 *integers, GError **error)
+{
+    for (gsize i = 0; i < array->shape.axis_count; i++) {
+        const gint64 *axis = integers + i * INTEGERS_PER_AXIS;
+        gint64 steps = (gint64)((guint64)axis[1] - (guint64)axis[0]);
+        if (steps < (field->is_artificial ? 0 : -1))
+            return error_set(error, "An array cannot have %" G_GINT64_FORMAT " elements.",
+                             steps + 1);
+        array->shape.axes[i] = (Axis){axis[0], (guint64)steps + 1};
+        array->strides[i] = array->shape.is_fortran ? axis[2] / MAX(steps, 1) : axis[2];
+        /* gdb gave the lowest address: see fortran_array.h. */
+        if (axis[2] < 0)
+            array->address -= (guint64)axis[2];
+    }
+    return shape_is_valid(&array->shape) ||
+           error_set(error, "The array is larger than any memory. Check its length.");
+}
+
+/* NULL if the array is not a string, but bytes. */
+static char *read_string(const Array *array)
+{
+    g_autoptr(GBytes) bytes = shape_count(&array->shape) <= BLOCK_ELEMENTS
+                                  ? array_read(array, 0, BLOCK_ELEMENTS, NULL)
+                                  : NULL;
+    return bytes ? value_text_of_string(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes))
+                 : NULL;
+}
+
+/* For an array that is in a register, optimised out, empty or not allocated. */
+static gboolean add_array_as_text(Datum *datum, const Field *field, GError **error)
+{
+    const GPtrArray *parts = datum->parts;
+    if (parts->len > 0 && g_str_equal(((Part *)parts->pdata[parts->len - 1])->name, field->name))
+        return TRUE; /* with another member of its elements */
+    g_autoptr(GdbCall) call = place_evaluate(datum->place, field->expression);
+    return add_text(datum, field, call, error);
+}
+
+static gboolean add_array(Datum *datum, const Field *field, GdbCall *call, GError **error)
+{
+    gint64 integers[1 + INTEGERS_PER_AXIS * MAX_AXES];
+    if (!scope_wait_integers(call, integers, count_integers(field), NULL) ||
+        (field->shape.is_fortran && integers[0] == 0))
+        return add_array_as_text(datum, field, error);
+
+    g_autofree Array *array = g_new(Array, 1);
+    *array = (Array){field->shape, datum->place.inferior->pid, .address = (guint64)integers[0]};
+    if (!set_axes(array, field, integers + 1, error))
+        return FALSE;
+    char *string = field->may_be_string ? read_string(array) : NULL;
+    if (string)
+        add_part(datum, field->name)->text = string;
+    else
+        add_part(datum, field->pattern)->array = g_steal_pointer(&array);
+    return TRUE;
+}
+
+GPtrArray *datum_wait(Datum *datum, GError **error)
+{
+    for (guint i = 0; i < datum->fields->len; i++) {
+        const Field *field = datum->fields->pdata[i];
+        if (!(field->integers ? add_array : add_text)(datum, field, datum->calls->pdata[i], error))
+            return NULL;
+    }
+    return datum->parts;
+}

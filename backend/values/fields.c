@@ -1,0 +1,213 @@
+#include "backend/values/fields.h"
+
+#include "backend/values/fortran_array.h"
+#include "backend/values/syntax.h"
+
+/* Each field costs a gdb command for each rank. With more, gdb shows the structure as a whole. */
+#define MAX_FIELDS 1000
+
+/* How far the taking apart has come. */
+typedef struct {
+    const char *expression, *pattern;
+    /* Within an array: the outermost one's name and expression, and all the axes so far. */
+    const char *array_name, *array_expression, *integers;
+    guint axis_count;
+    gboolean is_artificial;
+} Way;
+
+typedef struct {
+    const Scope *scope;
+    GPtrArray *fields;
+} Lister;
+
+/* These fail within an array, on what is not a number that lies inside its element. */
+static gboolean add_value(const Lister *lister, Way way);
+
+static void free_field(gpointer data)
+{
+    Field *field = data;
+    g_free(field->name);
+    g_free(field->expression);
+    g_free(field->pattern);
+    g_free(field->integers);
+    g_free(field);
+}
+
+static Field *add_field(const Lister *lister, const char *name, const char *expression, Type type)
+{
+    Field *field = g_new(Field, 1);
+    *field = (Field){g_strdup(name), g_strdup(expression), .type = type};
+    g_ptr_array_add(lister->fields, field);
+    return field;
+}
+
+static gboolean add_text(const Lister *lister, Way way, Type type)
+{
+    return way.axis_count == 0 && add_field(lister, way.pattern, way.expression, type);
+}
+
+static gboolean add_elements(const Lister *lister, Way way, Type type)
+{
+    const Scope *scope = lister->scope;
+    g_autofree char *size = scope_ask_type(scope, "output/d sizeof", way.expression);
+    Shape shape = {type.element, size ? (guint)g_ascii_strtoull(size, NULL, 10) : 0,
+                   .is_fortran = scope->is_fortran, .axis_count = way.axis_count};
+    gboolean is_table_of_strings = type.is_char && way.axis_count > 1 && !strchr(way.pattern, '.');
+    if (!shape_is_valid(&shape) || is_table_of_strings)
+        return FALSE;
+    Field *field = add_field(lister, way.array_name, way.array_expression, type);
+    field->pattern = g_strdup(way.pattern);
+    field->integers =
+        g_strdup_printf(scope->is_fortran ? "loc(%s)%s" : "&%s%s", way.expression, way.integers);
+    field->shape = shape;
+    field->may_be_string = type.is_char && way.axis_count == 1 && !way.is_artificial;
+    field->is_artificial = way.is_artificial;
+    return TRUE;
+}
+
+/* Goes on to an array's first element. If its elements will not do, gdb shows the array. */
+static gboolean add_array(const Lister *lister, Way array, const char *first, const char *marks,
+                          const char *integers, guint axis_count)
+{
+    g_autofree char *pattern = g_strconcat(array.pattern, marks, NULL);
+    g_autofree char *all_integers = g_strconcat(array.integers, integers, NULL);
+    Way way = array;
+    way.expression = first;
+    way.pattern = pattern;
+    way.integers = all_integers;
+    way.axis_count += axis_count;
+    if (array.axis_count == 0) {
+        way.array_name = array.pattern;
+        way.array_expression = array.expression;
+    }
+    guint listed = lister->fields->len;
+    if (way.axis_count <= MAX_AXES && add_value(lister, way))
+        return TRUE;
+    g_ptr_array_set_size(lister->fields, (gint)listed);
+    return add_text(lister, array, (Type){.kind = TYPE_OTHER});
+}
+
+static gboolean add_c_array(const Lister *lister, Way way, const char *first, const char *count)
+{
+    g_autofree char *marks = g_strdup_printf("[%c%c]", AXIS_MARK, 'a' + way.axis_count);
+    g_autofree char *integers = g_strdup_printf(", 0, (long)(%s) - 1, sizeof(%s)", count, first);
+    return add_array(lister, way, first, marks, integers, 1);
+}
+
+static gboolean add_declared_array(const Lister *lister, Way way)
+{
+    g_autofree char *first = syntax_fill("@[0]", way.expression);
+    g_autofree char *count = syntax_fill("sizeof(@) / sizeof(@[0])", way.expression);
+    return add_c_array(lister, way, first, count);
+}
+
+static gboolean add_fortran_array(const Lister *lister, Way way, Type type)
+{
+    if (type.has_loose_arrays)
+        return add_text(lister, way, type);
+    g_autoptr(GString) marks = g_string_new(")");
+    g_autoptr(GString) integers = g_string_new(NULL);
+    for (guint i = 0; i < type.axis_count; i++) {
+        const char mark[] = {i + 1 < type.axis_count ? ',' : '(', AXIS_MARK,
+                             (char)('a' + way.axis_count + i), '\0'};
+        g_string_prepend(marks, mark);
+        g_autofree char *axis =
+            fortran_axis_integers(way.expression, type.axis_count, type.axis_count - i);
+        g_string_append_printf(integers, ", %s", axis);
+    }
+    g_autofree char *first = fortran_corner(way.expression, type.axis_count, 0);
+    return add_array(lister, way, first, marks->str, integers->str, type.axis_count);
+}
+
+static gboolean add_library_class(const Lister *lister, Way way, Type type)
+{
+    const LibraryClass *class = type.library;
+    if (class->is_text || (class->is_on_heap && way.axis_count > 0))
+        return add_text(lister, way, type);
+    g_autofree char *data = g_strconcat(way.expression, class->data, NULL);
+    if (!class->is_on_heap) {
+        way.expression = data;
+        return add_value(lister, way);
+    }
+    g_autofree char *first = g_strconcat(data, "[0]", NULL);
+    g_autofree char *count = syntax_fill(class->size, way.expression);
+    return add_c_array(lister, way, first, count);
+}
+
+/* A bit-field has no address, and a reference or a static member lies elsewhere. */
+static gboolean lies_inside(const Scope *scope, const char *member, const char *record)
+{
+    if (scope->is_fortran)
+        return TRUE;
+    g_autofree char *test = g_strdup_printf(
+        "(unsigned long)((char *)&%s - (char *)&%s) < sizeof(%s)", member, record, record);
+    g_autofree char *answer = scope_ask_type(scope, "output/d ", test);
+    return g_strcmp0(answer, "1") == 0;
+}
+
+static gboolean add_record(const Lister *lister, Way record, Type type)
+{
+    g_auto(GStrv) names = scope_list_members(lister->scope, record.expression);
+    if (!*names || lister->fields->len + g_strv_length(names) > MAX_FIELDS)
+        return add_text(lister, record, type);
+    const char *dot = lister->scope->is_fortran ? "%" : ".";
+    for (char **name = names; *name; name++) {
+        g_autofree char *expression = g_strconcat(record.expression, dot, *name, NULL);
+        g_autofree char *pattern = g_strconcat(record.pattern, dot, *name, NULL);
+        Way way = record;
+        way.expression = expression;
+        way.pattern = pattern;
+        if (way.axis_count > 0 && !lies_inside(lister->scope, expression, record.expression))
+            return FALSE;
+        if (!add_value(lister, way))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean add_value(const Lister *lister, Way way)
+{
+    Type type = type_of(lister->scope, way.expression);
+    switch (type.kind) {
+    case TYPE_SCALAR:
+        return way.axis_count > 0 ? add_elements(lister, way, type) : add_text(lister, way, type);
+    case TYPE_ARRAY:
+        return lister->scope->is_fortran ? add_fortran_array(lister, way, type)
+                                         : add_declared_array(lister, way);
+    case TYPE_RECORD:
+        return add_record(lister, way, type);
+    case TYPE_LIBRARY:
+        return add_library_class(lister, way, type);
+    default:
+        return add_text(lister, way, type);
+    }
+}
+
+GPtrArray *fields_list(const Scope *scope, const char *expression)
+{
+    Lister lister = {scope, g_ptr_array_new_with_free_func(free_field)};
+    Way way = {expression, "", .integers = ""};
+    /* An assignment must happen once, and a convenience variable may change its type. */
+    if (syntax_assigns(expression) || strchr(expression, '$')) {
+        add_text(&lister, way, type_of(scope, expression));
+        return lister.fields;
+    }
+    /* gdb would read all of p[0]@n just to tell its type. */
+    g_auto(GStrv) operands = syntax_split(expression, '@');
+    g_autofree char *first = syntax_fill("(@)", operands[0]);
+    Type type = type_of(scope, first);
+    way.is_artificial = g_strv_length(operands) == 2;
+    if (way.is_artificial) {
+        add_c_array(&lister, way, first, operands[1]);
+    } else if (scope->is_fortran && type.element == ELEMENT_POINTER && *expression != '&') {
+        g_autofree char *target = syntax_fill("(*@)", first);
+        way.expression = target;
+        add_value(&lister, way);
+    } else if (operands[1] || type.kind == TYPE_SCALAR || type.kind == TYPE_OTHER) {
+        add_text(&lister, way, type);
+    } else {
+        way.expression = first;
+        add_value(&lister, way);
+    }
+    return lister.fields;
+}

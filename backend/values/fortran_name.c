@@ -1,0 +1,117 @@
+#include "backend/values/fortran_name.h"
+
+#include "backend/values/syntax.h"
+#include "backend/values/type.h"
+#include "common/error.h"
+
+/* The first group of the first match, or NULL. */
+static char *find_match(const char *text, const char *form, const char *name)
+{
+    if (!text || !strstr(text, name))
+        return NULL;
+    g_autofree char *pattern = syntax_fill(form, name);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+}
+
+/* The module or procedure that contains the scope's procedure; "" if there is none. */
+static char *find_host(const Scope *scope)
+{
+    const char *end = g_strrstr(scope->function, "::");
+    return g_strndup(scope->function, end ? (gsize)(end - scope->function) : 0);
+}
+
+/* The size in bytes of a variable of the procedure or its host, as text; NULL if it has none such.
+ */
+static char *find_local(const Scope *scope, const char *name)
+{
+    static const char form[] = "^Symbol @ is (?s:.*?)length (\\d+)";
+    g_autofree char *host = find_host(scope);
+    g_autofree char *file = g_path_get_basename(scope->path);
+    g_autofree char *own = scope_ask(scope, "info scope '%s':%u", file, scope->line);
+    g_autofree char *outer = *host ? scope_ask(scope, "info scope %s", host) : NULL;
+    char *size = find_match(own, form, name);
+    return size ? size : find_match(outer, form, name);
+}
+
+/* Lines such as "3:\treal(kind=8), allocatable state::field(:,:);". */
+static GStrv list_declarations(const Scope *scope, const char *name)
+{
+    g_autofree char *command = g_strdup_printf("info module variables -q ::%s$", name);
+    g_autofree char *answer = scope_ask_program(scope, command);
+    return g_strsplit(answer ? answer : "", "\n", 0);
+}
+
+/* The full names of the modules' variables. A scalar is not meant if arguments follow. */
+static GPtrArray *list_candidates(const Scope *scope, const char *name, gboolean has_arguments)
+{
+    GPtrArray *candidates = g_ptr_array_new_with_free_func(g_free);
+    g_auto(GStrv) lines = list_declarations(scope, name);
+    for (char **line = lines; *line; line++) {
+        char *full = find_match(*line, "(\\w+::@)(\\(.*\\))?;$", name);
+        if (full && (!has_arguments || g_str_has_suffix(*line, ");") || strstr(*line, "character")))
+            g_ptr_array_add(candidates, full);
+        else
+            g_free(full);
+    }
+    return candidates;
+}
+
+static const char *choose(const Scope *scope, GPtrArray *candidates)
+{
+    gsize module_length = strcspn(scope->function, ":") + strlen("::");
+    for (guint i = 0; i < candidates->len; i++) {
+        if (strncmp(candidates->pdata[i], scope->function, module_length) == 0)
+            return candidates->pdata[i];
+    }
+    return candidates->len == 1 ? candidates->pdata[0] : NULL;
+}
+
+char *fortran_name_resolve(const Scope *scope, const char *name, gboolean has_arguments,
+                           GError **error)
+{
+    SymbolKind kind = scope_find_symbol(scope, name);
+    gboolean is_foreign = kind == SYMBOL_FOREIGN;
+    /* gdb is right about what lies in the frame, and about what it has found through a USE. */
+    if (scope_has_frame(scope) && (kind == SYMBOL_IN_FRAME || kind == SYMBOL_IN_MODULE))
+        return g_strdup(name);
+
+    g_autoptr(GPtrArray) candidates = list_candidates(scope, name, has_arguments);
+    if (candidates->len == 0 && (has_arguments || !is_foreign))
+        return g_strdup(name);
+    g_autofree char *local = find_local(scope, name);
+    const char *chosen = local ? name : choose(scope, candidates);
+    if (chosen)
+        return g_strdup(chosen);
+    if (candidates->len == 0)
+        error_set(error, "No symbol \"%s\" in current context.", name);
+    else if (is_foreign || scope_has_frame(scope))
+        error_set(error, "Several modules have that variable. Name one, such as %s or %s.",
+                  (char *)candidates->pdata[0], (char *)candidates->pdata[1]);
+    else
+        return g_strdup(name);
+    return NULL;
+}
+
+gboolean fortran_name_may_be_reversed(const Scope *scope, const char *name)
+{
+    if (scope_has_frame(scope)) {
+        Type type = type_of(scope, name);
+        return type.kind == TYPE_ARRAY && !type.is_allocatable;
+    }
+    /* Without a frame gdb tells no types. But an array with a descriptor has no size of its own. */
+    if (name[strspn(name, NAME_CHARACTERS ":")] != '\0')
+        return FALSE;
+    if (strchr(name, ':')) {
+        g_auto(GStrv) lines = list_declarations(scope, strrchr(name, ':') + 1);
+        g_autofree char *text = g_strjoinv("\n", lines);
+        g_autofree char *type = find_match(text, "^(.*) @\\(:", name);
+        return type && !strstr(type, "allocatable");
+    }
+    g_autofree char *size = find_local(scope, name);
+    /* Nor has one of assumed size, of which gdb can take no section. */
+    g_autofree char *procedure =
+        scope_ask(scope, "with language fortran -- whatis %s", scope->function);
+    return g_strcmp0(size, "0") == 0 && procedure && !strstr(procedure, "*)");
+}

@@ -1,0 +1,96 @@
+/* Distributions strip both runtimes of the symbols that would name these data. What is here is
+ * written for x86-64, and checks what it finds, so elsewhere the numbers are unknown. */
+#include "backend/values/openmp.h"
+
+#include "target/memory.h"
+
+/* glibc's descriptor of a thread is at least this long, and has its start routine's argument. */
+#define THREAD_DESCRIPTOR_WORDS 256
+
+struct OpenmpRuntime {
+    Inferior *inferior;
+    gboolean is_llvm;
+    gint64 offset; /* in GCC's: of the number, from the thread pointer */
+};
+
+/* libgomp's omp_get_thread_num is two instructions, which say where the number is. */
+static gboolean find_gnu_offset(pid_t pid, gint64 *offset)
+{
+    static const guint8 load_offset[] = {0x48, 0x8b, 0x05}; /* mov DISTANCE(%rip), %rax */
+    static const guint8 load_number[] = {0x64, 0x8b, 0x40}; /* mov %fs:MEMBER(%rax), %eax */
+    guint8 code[16];
+    guint64 address = memory_find_symbol(pid, "omp_get_thread_num");
+    if (!address || !memory_read(pid, address, code, sizeof code, NULL))
+        return FALSE;
+    const guint8 *second = memmem(code, sizeof code - 1, load_number, sizeof load_number);
+    gint32 distance;
+    gssize first_length = sizeof load_offset + sizeof distance;
+    if (!second || second - code < first_length ||
+        memcmp(second - first_length, load_offset, sizeof load_offset) != 0)
+        return FALSE;
+    memcpy(&distance, second - sizeof distance, sizeof distance);
+    if (!memory_read(pid, address + (guint64)(second - code + distance), offset, sizeof *offset,
+                     NULL))
+        return FALSE;
+    *offset += second[sizeof load_number];
+    return TRUE;
+}
+
+static gboolean has_library(const Inferior *inferior, const char *name)
+{
+    for (guint i = 0; i < inferior->libraries->len; i++) {
+        if (strstr(((Library *)inferior->libraries->pdata[i])->path, name))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+OpenmpRuntime *openmp_find(Inferior *inferior)
+{
+    g_autofree OpenmpRuntime *runtime = g_new0(OpenmpRuntime, 1);
+    runtime->inferior = inferior;
+    runtime->is_llvm = has_library(inferior, "/libomp.so");
+    if (runtime->is_llvm ||
+        (has_library(inferior, "/libgomp") && find_gnu_offset(inferior->pid, &runtime->offset)))
+        return g_steal_pointer(&runtime);
+    return NULL;
+}
+
+/* libomp starts a worker with its kmp_info, which begins like this and names the thread. */
+static gint32 find_llvm_number(pid_t pid, guint64 thread_pointer)
+{
+    struct {
+        guint64 stack_base, stack_size;
+        gint32 stack_grows;
+        guint64 thread;
+        gint32 number;
+    } info;
+    guint64 words[THREAD_DESCRIPTOR_WORDS];
+    if (!memory_read(pid, thread_pointer, words, sizeof words, NULL))
+        return OPENMP_UNKNOWN;
+    for (gsize i = 0; i < G_N_ELEMENTS(words); i++) {
+        gboolean is_elsewhere = words[i] != 0 && words[i] - thread_pointer >= sizeof words;
+        if (is_elsewhere && memory_read(pid, words[i], &info, sizeof info, NULL) &&
+            info.thread == thread_pointer && info.stack_base - thread_pointer < info.stack_size)
+            return MAX(info.number, OPENMP_UNKNOWN);
+    }
+    return OPENMP_UNKNOWN;
+}
+
+gint32 openmp_thread_number(const OpenmpRuntime *runtime, guint thread)
+{
+    if (!runtime)
+        return OPENMP_UNKNOWN;
+    Inferior *inferior = runtime->inferior;
+    if (thread == inferior_main_thread(inferior))
+        return 0;
+    g_autoptr(GdbCall) call = place_evaluate((Place){inferior, thread, 0}, "$fs_base");
+    guint64 thread_pointer = mi_get_number(gdb_call_wait(call, NULL), "value");
+    if (runtime->is_llvm)
+        return find_llvm_number(inferior->pid, thread_pointer);
+    gint32 number;
+    return memory_read(inferior->pid, thread_pointer + (guint64)runtime->offset, &number,
+                       sizeof number, NULL)
+               ? number
+               : OPENMP_UNKNOWN;
+}

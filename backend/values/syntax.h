@@ -1,0 +1,17 @@
+/* The little that we need to know of an expression's syntax; gdb parses the rest. */
+#pragma once
+
+#include <glib.h>
+
+#define NAME_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_"
+
+/* The length of the literal or the pair of brackets at `text`, which is not empty; otherwise 1.
+ * One that is not closed reaches to the end. */
+gsize syntax_unit_length(const char *text);
+/* Splits at each `separator` outside brackets and literals, but not at "::". Pieces are stripped.
+ */
+GStrv syntax_split(const char *text, char separator);
+/* Whether evaluating it may change a variable. */
+gboolean syntax_assigns(const char *text);
+/* `form` with `operand` in place of each @. */
+char *syntax_fill(const char *form, const char *operand);

@@ -1,0 +1,116 @@
+#include "backend/values/type.h"
+
+const LibraryClass library_classes[] = {
+    {"std::vector<", "._M_impl._M_start", "(@._M_impl._M_finish - @._M_impl._M_start)",
+     "@._M_impl._M_end_of_storage - @._M_impl._M_start", TRUE, FALSE},
+    {"std::array<", "._M_elems", "(sizeof(@._M_elems) / sizeof(@._M_elems[0]))", "&@._M_elems",
+     FALSE, FALSE},
+    {"std::complex<", "._M_value", NULL, "&@._M_value", FALSE, FALSE},
+    {"std::__cxx11::basic_string<", "._M_dataplus._M_p", "@._M_string_length", "@._M_string_length",
+     TRUE, TRUE},
+    {0},
+};
+
+static gboolean skip(const char **text, const char *prefix)
+{
+    gboolean is_there = g_str_has_prefix(*text, prefix);
+    *text += is_there ? strlen(prefix) : 0;
+    return is_there;
+}
+
+static Type parse_class(const char *name)
+{
+    for (const LibraryClass *row = library_classes; row->name; row++) {
+        if (g_str_has_prefix(name, row->name) && !g_str_has_prefix(name, "std::vector<bool,"))
+            return (Type){TYPE_LIBRARY, .library = row};
+    }
+    gboolean has_printer = g_str_has_prefix(name, "std::") || g_str_has_prefix(name, "__gnu_");
+    return (Type){.kind = has_printer ? TYPE_OTHER : TYPE_RECORD};
+}
+
+static Type parse_c_scalar(const char *name)
+{
+    Type type = {TYPE_SCALAR, ELEMENT_SIGNED, .is_char = g_str_equal(name, "char")};
+    if (g_str_has_prefix(name, "enum "))
+        return type;
+    if (strstr(name, "loat") || strstr(name, "double"))
+        type.element = strstr(name, "omplex") ? ELEMENT_COMPLEX : ELEMENT_REAL;
+    else if (strstr(name, "unsigned"))
+        type.element = ELEMENT_UNSIGNED;
+    else if (g_str_has_suffix(name, "ool"))
+        type.element = ELEMENT_LOGICAL;
+    type.is_single = g_str_has_suffix(name, "float");
+    return type;
+}
+
+static Type parse_c(char *description)
+{
+    /* A reference is as good as what it refers to. */
+    char *reference = strstr(description, "(&)[");
+    if (reference)
+        memset(reference, ' ', strlen("(&)"));
+    for (gsize end = strlen(description); end > 0 && strchr("& ", description[end - 1]); end--)
+        description[end - 1] = '\0';
+
+    const char *name = description;
+    const char *declarator = strrchr(name, '}') ? strrchr(name, '}') : name;
+    while (skip(&name, "const ") || skip(&name, "volatile "))
+        continue;
+    if (strstr(declarator, "(*"))
+        return (Type){TYPE_SCALAR, .element = ELEMENT_POINTER};
+    if (strchr(declarator, '(') || strstr(declarator, "[]") || strstr(declarator, "[0]"))
+        return (Type){.kind = TYPE_OTHER};
+    if (strchr(declarator, '['))
+        return (Type){TYPE_ARRAY, .axis_count = 1};
+    if (g_str_has_prefix(name, "char *"))
+        return (Type){.kind = TYPE_OTHER};
+    if (strchr(declarator, '*'))
+        return (Type){TYPE_SCALAR, .element = ELEMENT_POINTER};
+    if (skip(&name, "struct ") || skip(&name, "class ") || skip(&name, "union "))
+        return parse_class(name);
+    return parse_c_scalar(name);
+}
+
+static Type parse_fortran_array(const char *description, const char *last_line, const char *bounds)
+{
+    const char *deferred = strstr(description, "(:");
+    Type type = {.kind = strchr(bounds, '*') ? TYPE_OTHER : TYPE_ARRAY, .axis_count = 1};
+    type.is_allocatable = strstr(last_line, ", allocatable") != NULL;
+    type.has_loose_arrays = deferred && deferred < last_line;
+    for (const char *c = bounds; *c; c++)
+        type.axis_count += *c == ',';
+    return type;
+}
+
+static Type parse_fortran(const char *description)
+{
+    static const struct {
+        const char *name;
+        ElementKind element;
+    } scalars[] = {{"integer", ELEMENT_SIGNED},
+                   {"real", ELEMENT_REAL},
+                   {"complex", ELEMENT_COMPLEX},
+                   {"logical", ELEMENT_LOGICAL},
+                   {"PTR TO", ELEMENT_POINTER}};
+    const char *last_line = strrchr(description, '\n') ? strrchr(description, '\n') : description;
+    const char *bounds = strrchr(last_line, ' ');
+    if (bounds && bounds[1] == '(' && g_str_equal(bounds + strspn(bounds, " (-0123456789:,*"), ")"))
+        return parse_fortran_array(description, last_line, bounds);
+    for (gsize i = 0; i < G_N_ELEMENTS(scalars); i++) {
+        if (g_str_has_prefix(description, scalars[i].name))
+            return (Type){TYPE_SCALAR, scalars[i].element,
+                          .is_single = g_str_has_suffix(description, "=4)") ||
+                                       g_str_has_suffix(description, "*4")};
+    }
+    return (Type){.kind = g_str_has_prefix(description, "Type") ? TYPE_RECORD : TYPE_OTHER};
+}
+
+Type type_of(const Scope *scope, const char *expression)
+{
+    static const char prefix[] = "type = ";
+    g_autofree char *answer = scope_ask_type(scope, "ptype/rmt ", expression);
+    if (!answer || !g_str_has_prefix(answer, prefix))
+        return (Type){.kind = TYPE_OTHER};
+    char *description = answer + strlen(prefix);
+    return scope->is_fortran ? parse_fortran(description) : parse_c(description);
+}

@@ -1,0 +1,40 @@
+/* What kind of value an expression has, from gdb's description of its type. */
+#pragma once
+
+#include "backend/values/scope.h"
+#include "common/shape.h"
+
+typedef enum {
+    TYPE_OTHER, /* only gdb can show it: a string, a std::map, a function; or it has no type */
+    TYPE_SCALAR,
+    TYPE_ARRAY,
+    TYPE_RECORD,
+    TYPE_LIBRARY, /* a class of C++'s library whose members we know */
+} TypeKind;
+
+typedef struct {
+    const char *name; /* how gdb's description starts */
+    const char *data; /* the member that has the elements, or the value */
+    /* These are forms for syntax_fill. */
+    const char *size;    /* the number of elements, or NULL */
+    const char *proof;   /* an expression that is valid for this class alone */
+    gboolean is_on_heap; /* `data` is a pointer */
+    gboolean is_text;
+} LibraryClass;
+
+/* The list ends with a NULL name. */
+extern const LibraryClass library_classes[];
+
+typedef struct {
+    TypeKind kind;
+    ElementKind element; /* of a scalar */
+    gboolean is_single;  /* a float, or a complex number of two */
+    gboolean is_char;
+    guint axis_count;          /* of an array; always 1 in C */
+    gboolean is_allocatable;   /* and so has no stride */
+    gboolean has_loose_arrays; /* its elements have allocatable or pointer components */
+    const LibraryClass *library;
+} Type;
+
+/* The scope must have a frame. */
+Type type_of(const Scope *scope, const char *expression);

@@ -1,0 +1,195 @@
+#include "frontend/compare/report.h"
+
+#include "common/error.h"
+#include "frontend/compare/differences.h"
+#include "frontend/result.h"
+
+#define MAX_SHOWN_CHARACTERS 4000
+
+static void set_count(json_t *object, const char *key, guint64 count)
+{
+    json_object_set_new(object, key, json_integer((json_int_t)count));
+}
+
+static void set_owned_text(json_t *object, const char *key, char *text)
+{
+    result_set_text(object, key, text);
+    g_free(text);
+}
+
+/* Adds an object with "ranks" and "count" for those who have the Values, and their "threads". */
+static json_t *add_group(json_t *list, GPtrArray *values)
+{
+    g_autoptr(GArray) seats = values_list_seats(values);
+    g_autoptr(RankSet) ranks = rank_set_new();
+    json_t *threads = json_array();
+    for (guint i = 0; i < seats->len; i++) {
+        const Seat *seat = &g_array_index(seats, Seat, i);
+        rank_set_add(ranks, seat->rank);
+        if (seat->thread > 0)
+            json_array_append_new(
+                threads, json_pack("{si si so}", "rank", seat->rank, "thread", seat->thread, "omp",
+                                   seat->openmp_number < 0 ? json_null()
+                                                           : json_integer(seat->openmp_number)));
+    }
+    json_t *group = result_add_group(list, ranks);
+    set_count(group, "count", seats->len);
+    if (json_array_size(threads) > 0)
+        json_object_set(group, "threads", threads);
+    json_decref(threads);
+    return group;
+}
+
+/* A member's name, without the dot that would join it to the expression. */
+static const char *without_dot(const char *name)
+{
+    return name + (*name == '.' || *name == '%');
+}
+
+static char *format_value(const Value *value)
+{
+    if (!value_has_fields(value))
+        return g_strdup(value_piece(value, 0)->text);
+    gboolean is_fortran = strchr(value_piece(value, 0)->name, '%') != NULL;
+    GString *text = g_string_new(is_fortran ? "( " : "{");
+    guint shown = 0;
+    for (; shown < value->pieces->len && text->len < MAX_SHOWN_CHARACTERS; shown++) {
+        const Piece *piece = value_piece(value, shown);
+        g_autofree char *name = shape_bounds_text(&piece->shape, without_dot(piece->name));
+        g_string_append_printf(text, "%s%s = %s", shown > 0 ? ", " : "", name, piece->text);
+    }
+    g_string_append(text, shown < value->pieces->len ? "..." : "");
+    return g_string_free(g_string_append(text, is_fortran ? " )" : "}"), FALSE);
+}
+
+/* The number that most in the bin have, or its rounded number; and the range of them all. */
+static void describe_numbers(json_t *group, const Bin *bin, Precision precision)
+{
+    const Value *commonest = bin_value(bin);
+    for (guint i = 1; i < bin->values->len; i++) {
+        const Value *value = bin->values->pdata[i];
+        commonest = shares_order(value->share, commonest->share) < 0 ? value : commonest;
+    }
+    const Piece *shown = value_piece(commonest, 0);
+    set_owned_text(group, "value",
+                   precision.digits > 0
+                       ? number_format(precision_round(precision, shown->number), FALSE)
+                       : g_strdup(shown->text));
+    if (bin->values->len > 1) {
+        result_set_text(group, "low", value_piece(bin_value(bin), 0)->text);
+        result_set_text(group, "high",
+                        value_piece(bin->values->pdata[bin->values->len - 1], 0)->text);
+    }
+}
+
+static void describe_array(json_t *object, const Piece *piece)
+{
+    if (!piece->is_array)
+        return;
+    set_owned_text(object, "bounds", shape_bounds_text(&piece->shape, without_dot(piece->name)));
+    set_count(object, "elements", shape_count(&piece->shape));
+    set_count(object, "nan", piece->nan_count);
+}
+
+static void describe_difference(json_t *object, const Piece *piece, const Piece *reference,
+                                const Difference *difference)
+{
+    if (difference->has_other_shape && reference->is_array)
+        set_owned_text(object, "reference_bounds",
+                       shape_bounds_text(&reference->shape, without_dot(reference->name)));
+    if (difference->is_uncounted) {
+        json_object_set_new(object, "changing", json_boolean(!difference->has_other_shape));
+        return;
+    }
+    set_count(object, "differing", difference->count);
+    if (difference->count > 0)
+        set_owned_text(
+            object, "first_diff",
+            shape_index_text(&piece->shape, without_dot(piece->name), difference->first));
+    if (difference->text) {
+        result_set_text(object, "first_value", difference->text);
+        result_set_text(object, "first_reference", difference->reference_text);
+        result_set_real(object, "max_error", difference->largest_error);
+    }
+}
+
+/* In an array of structures, the element that has the first difference; otherwise 0. */
+static guint64 find_outer_index(const Piece *piece, const Difference *difference)
+{
+    guint64 count = shape_count(&piece->shape);
+    if (!piece->is_array || count == 0 || without_dot(piece->name) != piece->name)
+        return 0;
+    return difference->first / (count / piece->shape.axes[0].extent);
+}
+
+/* Lists the "fields" that differ, and sums them up. */
+static void describe_fields(json_t *group, const Bin *bin, const Value *reference)
+{
+    json_t *fields = result_add_list(group, "fields");
+    guint64 differing = 0;
+    guint64 earliest = G_MAXUINT64;
+    for (guint i = 0; i < bin->differences->len; i++) {
+        const Difference *difference = &g_array_index(bin->differences, Difference, i);
+        const Piece *piece = value_piece(bin_value(bin), i);
+        if (difference_is_none(difference))
+            continue;
+        json_t *field = json_object();
+        json_array_append_new(fields, field);
+        set_owned_text(field, "name", shape_bounds_text(&piece->shape, without_dot(piece->name)));
+        result_set_text(field, "value", piece->text);
+        result_set_text(field, "reference", value_piece(reference, i)->text);
+        describe_array(field, piece);
+        describe_difference(field, piece, value_piece(reference, i), difference);
+        if (!json_object_get(field, "first_diff"))
+            continue;
+        differing += difference->count;
+        set_count(group, "differing", differing);
+        if (find_outer_index(piece, difference) < earliest) {
+            earliest = find_outer_index(piece, difference);
+            result_set_text(group, "first_diff", result_text(field, "first_diff"));
+        }
+    }
+}
+
+void report_groups(json_t *result, GPtrArray *bins, Precision precision)
+{
+    json_t *groups = result_add_list(result, "groups");
+    for (guint i = 0; i < bins->len; i++) {
+        const Bin *bin = bins->pdata[i];
+        const Value *value = bin_value(bin);
+        const Value *reference = bin_value(bins->pdata[0]);
+        gboolean is_measured = i > 0 && bin->differences->len > 0;
+        json_t *group = add_group(groups, bin->values);
+        set_owned_text(group, "value", format_value(value));
+        if (value_is_number(value)) {
+            describe_numbers(group, bin, precision);
+        } else if (value_has_fields(value)) {
+            if (is_measured)
+                describe_fields(group, bin, reference);
+        } else if (value_piece(value, 0)->is_array) {
+            describe_array(group, value_piece(value, 0));
+            if (is_measured)
+                describe_difference(group, value_piece(value, 0), value_piece(reference, 0),
+                                    &g_array_index(bin->differences, Difference, 0));
+        }
+    }
+}
+
+gboolean report_gaps(const Invocation *call, const Census *census, GError **error)
+{
+    if (!result_add_gaps(call->result, census->answer, call->ranks, error))
+        return FALSE;
+    gboolean has_thread_errors = FALSE;
+    for (guint i = 0; i < census->failures->len; i++) {
+        const Value *failure = census->failures->pdata[i];
+        if (failure->share.thread == 0)
+            continue;
+        g_autoptr(GPtrArray) just_it = g_ptr_array_new();
+        g_ptr_array_add(just_it, (gpointer)failure);
+        json_t *group = add_group(json_object_get(call->result, "errors"), just_it);
+        result_set_text(group, "message", failure->error);
+        has_thread_errors = TRUE;
+    }
+    return census->values->len > 0 || !has_thread_errors ||
+           error_set(error, "%s", ((Value *)census->failures->pdata[0])->error);
+}

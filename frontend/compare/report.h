@@ -1,0 +1,9 @@
+/* A comparison's groups as JSON. */
+#pragma once
+
+#include "frontend/compare/bins.h"
+
+/* Adds "groups", one for each Bin. */
+void report_groups(json_t *result, GPtrArray *bins, Precision precision);
+/* Adds "errors" and "missing". Fails if there is nothing but those. */
+gboolean report_gaps(const Invocation *call, const Census *census, GError **error);

@@ -1,0 +1,146 @@
+#include "frontend/compare/summary.h"
+
+#include "common/statistics.h"
+#include "frontend/result.h"
+
+#include <math.h>
+
+#define MAX_HISTOGRAM_BINS 8
+#define HISTOGRAM_WIDTH 32
+#define MAX_PLOT_COLUMNS 64
+
+static json_t *find_ranks_with(const Census *census, double number)
+{
+    g_autoptr(RankSet) ranks = rank_set_new();
+    for (guint i = 0; i < census->values->len; i++) {
+        const Value *value = census->values->pdata[i];
+        for (guint h = 0; value_piece(value, 0)->number == number && h < value->holders->len; h++)
+            rank_set_unite(ranks, g_array_index(value->holders, Holders, h).ranks);
+    }
+    return result_ranks(ranks);
+}
+
+static void add_histogram(json_t *stats, const GArray *samples)
+{
+    json_t *histogram = result_add_list(stats, "histogram");
+    guint bin_count = MIN(samples->len, MAX_HISTOGRAM_BINS);
+    double edges[MAX_HISTOGRAM_BINS + 1];
+    guint64 counts[MAX_HISTOGRAM_BINS];
+    if (!statistics_bin(samples, bin_count, edges, counts))
+        return;
+    for (guint i = 0; i < bin_count; i++)
+        json_array_append_new(histogram, json_pack("{sf sf sI}", "low", edges[i], "high",
+                                                   edges[i + 1], "count", (json_int_t)counts[i]));
+}
+
+gboolean summary_add_stats(json_t *result, const Census *census, GError **error)
+{
+    g_autoptr(GArray) samples = census_samples(census, error);
+    if (!samples)
+        return FALSE;
+    Statistics statistics = statistics_compute(samples);
+    json_t *stats = json_pack("{sI sI sI so so}", "count", (json_int_t)statistics.count, "nan",
+                              (json_int_t)statistics.nan_count, "distinct",
+                              (json_int_t)json_array_size(json_object_get(result, "groups")),
+                              "min_ranks", find_ranks_with(census, statistics.min), "max_ranks",
+                              find_ranks_with(census, statistics.max));
+    result_set_real(stats, "min", statistics.min);
+    result_set_real(stats, "max", statistics.max);
+    result_set_real(stats, "mean", statistics.mean);
+    result_set_real(stats, "variance", statistics.variance);
+    result_set_real(stats, "stddev", sqrt(statistics.variance));
+    add_histogram(stats, samples);
+    json_object_set_new(result, "stats", stats);
+    return TRUE;
+}
+
+gboolean summary_add_plot(json_t *result, const Census *census, GError **error)
+{
+    g_autoptr(GArray) samples = census_samples(census, error);
+    if (!samples)
+        return FALSE;
+    double mean = statistics_compute(samples).mean;
+    g_autoptr(GArray) seats = values_list_seats(census->values);
+    json_t *plot = result_add_list(result, "plot");
+    guint width = (seats->len + MAX_PLOT_COLUMNS - 1) / MAX_PLOT_COLUMNS;
+    for (guint first = 0; first < seats->len; first += width) {
+        /* A column shows its most unusual value, which an average would hide. */
+        g_autoptr(RankSet) ranks = rank_set_new();
+        double shown = 0;
+        for (guint i = first; i < MIN(first + width, seats->len); i++) {
+            const Seat *seat = &g_array_index(seats, Seat, i);
+            double number = value_piece(seat->value, 0)->number;
+            if (i == first || !isfinite(number) || fabs(number - mean) > fabs(shown - mean))
+                shown = number;
+            rank_set_add(ranks, seat->rank);
+        }
+        result_set_real(result_add_group(plot, ranks), "value", shown);
+    }
+    return TRUE;
+}
+
+static void render_real(json_t *object, const char *key, GString *text)
+{
+    json_t *real = json_object_get(object, key);
+    g_autofree char *digits = number_format(json_number_value(real), FALSE);
+    g_string_append(text, json_is_string(real) ? json_string_value(real) : digits);
+}
+
+static void render_stats(json_t *stats, GString *text)
+{
+    static const char *const keys[] = {"min", "max", "mean", "variance", "stddev"};
+    for (gsize i = 0; i < G_N_ELEMENTS(keys); i++) {
+        g_string_append_printf(text, "%-10s", keys[i]);
+        render_real(stats, keys[i], text);
+        g_autofree char *ranks_key = g_strconcat(keys[i], "_ranks", NULL);
+        const char *ranks = result_text(stats, ranks_key);
+        g_string_append_printf(text, *ranks ? "  [%s]\n" : "%s\n", ranks);
+    }
+    g_string_append_printf(text, "distinct  %d\nNaN       %d\n", result_number(stats, "distinct"),
+                           result_number(stats, "nan"));
+    size_t index;
+    json_t *bin;
+    json_array_foreach(json_object_get(stats, "histogram"), index, bin) {
+        g_string_append_printf(
+            text, "%13g to %-13g %6d  ", json_number_value(json_object_get(bin, "low")),
+            json_number_value(json_object_get(bin, "high")), result_number(bin, "count"));
+        double share = (double)result_number(bin, "count") / result_number(stats, "count");
+        for (int i = 0; i < (int)ceil(share * HISTOGRAM_WIDTH); i++)
+            g_string_append_c(text, '#');
+        g_string_truncate(text, strlen(g_strchomp(text->str)));
+        g_string_append_c(text, '\n');
+    }
+}
+
+static void render_plot(json_t *plot, GString *text)
+{
+    static const char *const bars[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+    long double low = INFINITY;
+    long double high = -INFINITY;
+    size_t index;
+    json_t *column;
+    json_array_foreach(plot, index, column) {
+        json_t *value = json_object_get(column, "value");
+        low = json_is_number(value) ? fminl(low, json_number_value(value)) : low;
+        high = json_is_number(value) ? fmaxl(high, json_number_value(value)) : high;
+    }
+    g_string_append_printf(text, "[%s] ", result_text(json_array_get(plot, 0), "ranks"));
+    json_array_foreach(plot, index, column) {
+        json_t *value = json_object_get(column, "value");
+        long double height = high > low ? (json_number_value(value) - low) / (high - low) : 0;
+        g_string_append(
+            text, json_is_number(value) ? bars[lroundl(height * (G_N_ELEMENTS(bars) - 1))] : "!");
+    }
+    g_string_append_printf(text, " [%s]", result_text(json_array_get(plot, index - 1), "ranks"));
+    if (low <= high)
+        g_string_append_printf(text, "  from %Lg to %Lg", low, high);
+    g_string_append_c(text, '\n');
+}
+
+void summary_render(json_t *result, GString *text)
+{
+    if (json_object_get(result, "stats"))
+        render_stats(json_object_get(result, "stats"), text);
+    if (json_array_size(json_object_get(result, "plot")) > 0)
+        render_plot(json_object_get(result, "plot"), text);
+}

@@ -1,0 +1,40 @@
+// The library's containers, on three ranks. Rank 2 is the odd one.
+#include <array>
+#include <map>
+#include <mpi.h>
+#include <string>
+#include <vector>
+
+struct Base {
+    int id = 7;
+};
+
+class Mesh : public Base
+{
+  public:
+    std::vector<double> x = std::vector<double>(50, 0.1);
+    std::string name = "mesh";
+};
+
+static void advance(std::vector<int> &counts)
+{
+    for (int i = 0; i < 5; i++)
+        counts[1] += 1; // ADVANCE
+}
+
+int main(int argc, char **argv)
+{
+    int rank;
+    MPI_Init(&argc, &argv);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    Mesh mesh;
+    mesh.x[7] += rank == 2;
+    std::vector<int> counts{rank, 0, 5}, empty;
+    std::vector<std::vector<int>> rows{{1}, {2, 3}};
+    std::vector<int> *row_pointer = rows.data();
+    std::array<float, 2> pair{0.1F, rank == 2 ? 1.0F : 2.0F};
+    std::map<int, double> table{{1, 0.1}};
+    advance(counts); // READY
+    MPI_Finalize();
+    return row_pointer == nullptr || pair[0] < 0;
+}

@@ -1,0 +1,66 @@
+! Fortran's names and arrays, on three ranks. Rank 2 is the odd one.
+module state
+  implicit none
+  type cell
+    integer :: id
+    real(8) :: w(3)
+  end type
+  type patch
+    real, allocatable :: h(:)
+    character(len=4) :: label
+  end type
+  integer :: step = 7, twice = 1
+  real(8), allocatable :: field(:, :), never(:)
+end module
+
+module unused
+  integer :: lonely = 3, twice = 2
+end module
+
+subroutine old_style(q)
+  real(8) :: q(*)
+  q(1) = q(1) + 0 ! OLD
+end subroutine
+
+program modules
+  use mpi
+  use state, only: cell, patch, step, field
+  implicit none
+  integer :: rank, ierr, i, j
+  real(8), target :: line(-1:8)
+  real(8), pointer :: backwards(:)
+  complex(8) :: z
+  type(cell) :: cells(4)
+  type(patch) :: p
+
+  call MPI_Init(ierr)
+  call MPI_Comm_rank(MPI_COMM_WORLD, rank, ierr)
+  allocate(field(0:3, 2), p%h(2))
+  field = reshape([(i, i = 1, 8)], [4, 2])
+  line = [(i, i = -1, 8)]
+  backwards => line(8:1:-2)
+  cells = cell(1, 0.1d0)
+  p%h = 0.1
+  p%label = 'ab'
+  z = (0.1d0, 2)
+  if (rank == 2) then
+    field(3, 2) = 10
+    cells(3)%w(2) = 1
+    p%h(2) = 5
+  end if
+  i = 1
+  j = 3
+  call old_style(line) ! READY
+  call relax(line(8:1:-2), field(3:0:-2, :))
+  call MPI_Finalize(ierr)
+
+contains
+  subroutine relax(x, y)
+    real(8) :: x(:), y(:, :)
+    integer :: k
+    do k = 1, 4
+      step = step + 1 ! RELAX
+    end do
+    x(2) = y(1, 1)
+  end subroutine
+end program

@@ -60,7 +60,8 @@ static gboolean add_elements(const Lister *lister, Way way, Type type)
     field->integers =
         g_strdup_printf(scope->is_fortran ? "loc(%s)%s" : "&%s%s", way.expression, way.integers);
     field->shape = shape;
-    field->may_be_string = type.is_char && way.axis_count == 1 && !way.is_artificial;
+    field->may_be_string = type.is_char && way.axis_count == 1 && !way.is_artificial &&
+                           g_str_has_suffix(way.pattern, "]");
     field->is_artificial = way.is_artificial;
     return TRUE;
 }

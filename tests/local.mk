@@ -13,3 +13,4 @@ include tests/msgq/local.mk
 include tests/cli/local.mk
 include tests/tui/local.mk
 include tests/launch/local.mk
+include tests/values/local.mk

@@ -1,6 +1,7 @@
 #include "backend/values/fields.h"
 
 #include "backend/values/fortran_array.h"
+#include "backend/values/fortran_name.h"
 #include "backend/values/syntax.h"
 
 /* Each field costs a gdb command for each rank. With more, gdb shows the structure as a whole. */
@@ -146,10 +147,20 @@ static gboolean lies_inside(const Scope *scope, const char *member, const char *
     return g_strcmp0(answer, "1") == 0;
 }
 
+static gboolean can_name_all(const Scope *scope, char **names)
+{
+    for (; scope->is_fortran && *names; names++) {
+        if (fortran_name_is_keyword(*names))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 static gboolean add_record(const Lister *lister, Way record, Type type)
 {
     g_auto(GStrv) names = scope_list_members(lister->scope, record.expression);
-    if (!*names || lister->fields->len + g_strv_length(names) > MAX_FIELDS)
+    if (!*names || lister->fields->len + g_strv_length(names) > MAX_FIELDS ||
+        !can_name_all(lister->scope, names))
         return add_text(lister, record, type);
     const char *dot = lister->scope->is_fortran ? "%" : ".";
     for (char **name = names; *name; name++) {

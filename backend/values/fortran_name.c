@@ -68,8 +68,48 @@ static const char *choose(const Scope *scope, GPtrArray *candidates)
     return candidates->len == 1 ? candidates->pdata[0] : NULL;
 }
 
-char *fortran_name_resolve(const Scope *scope, const char *name, gboolean has_arguments,
-                           GError **error)
+gboolean fortran_name_is_keyword(const char *name)
+{
+    static const char *const keywords[] = {
+        "abs",     "allocated", "associated", "ceiling", "character", "cmplx",
+        "complex", "double",    "floor",      "integer", "kind",      "lbound",
+        "loc",     "logical",   "mod",        "modulo",  "precision", "rank",
+        "real",    "shape",     "single",     "size",    "ubound",    NULL};
+    return g_strv_contains(keywords, name);
+}
+
+/* A variable, or a component of `record`, whose name is a keyword. It can be named in C, so its
+ * address is taken in that language and kept in a convenience variable of this thread's. */
+static char *make_alias(const Scope *scope, const char *record, const char *name, GError **error)
+{
+    if (!scope_has_frame(scope)) {
+        error_set(error,
+                  "gdb takes '%s' for Fortran's own word in a breakpoint's condition. Test another "
+                  "variable, or $rank or $size.",
+                  name);
+        return NULL;
+    }
+    g_autofree char *alias =
+        g_strdup_printf("$rankdbg_%s_%u_%x", name, scope->place.thread,
+                        g_str_hash(scope->key) ^ g_str_hash(record ? record : ""));
+    g_autofree char *start = g_strdup_printf("set var %s = &(%s)", alias, record ? record : "");
+    g_autofree char *finish = g_strdup_printf("with language c -- set var %s = &%s%s%s", alias,
+                                              record ? alias : "", record ? "->" : "", name);
+    g_autoptr(GdbCall) first = record ? place_console(scope->place, start) : NULL;
+    if (first && !gdb_call_wait(first, error))
+        return NULL;
+    g_autoptr(GdbCall) call = place_console(scope->place, finish);
+    return gdb_call_wait(call, error) ? g_strdup_printf("(*%s)", alias) : NULL;
+}
+
+char *fortran_name_component(const Scope *scope, const char *record, const char *name,
+                             GError **error)
+{
+    return fortran_name_is_keyword(name) ? make_alias(scope, record, name, error)
+                                         : g_strconcat(record, "%", name, NULL);
+}
+
+static char *qualify(const Scope *scope, const char *name, gboolean has_arguments, GError **error)
 {
     SymbolKind kind = scope_find_symbol(scope, name);
     gboolean is_foreign = kind == SYMBOL_FOREIGN;
@@ -92,6 +132,18 @@ char *fortran_name_resolve(const Scope *scope, const char *name, gboolean has_ar
     else
         return g_strdup(name);
     return NULL;
+}
+
+char *fortran_name_resolve(const Scope *scope, const char *name, gboolean has_arguments,
+                           GError **error)
+{
+    g_autofree char *full = qualify(scope, name, has_arguments, error);
+    if (!full || !fortran_name_is_keyword(full))
+        return g_steal_pointer(&full);
+    g_autofree char *local = scope_has_frame(scope) ? NULL : find_local(scope, name);
+    gboolean is_variable =
+        scope_has_frame(scope) ? scope_find_symbol(scope, name) > SYMBOL_FOREIGN : local != NULL;
+    return is_variable ? make_alias(scope, NULL, name, error) : g_steal_pointer(&full);
 }
 
 gboolean fortran_name_may_be_reversed(const Scope *scope, const char *name)

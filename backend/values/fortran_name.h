@@ -9,5 +9,12 @@
 char *fortran_name_resolve(const Scope *scope, const char *name, gboolean has_arguments,
                            GError **error);
 
+/* Likewise for record%name. */
+char *fortran_name_component(const Scope *scope, const char *record, const char *name,
+                             GError **error);
+
+/* gdb 13.1 reads names such as rank and size as its own words, wherever they stand. */
+gboolean fortran_name_is_keyword(const char *name);
+
 /* Whether a resolved name, or a designator in a frame, may be an array with a negative stride. */
 gboolean fortran_name_may_be_reversed(const Scope *scope, const char *name);

@@ -128,7 +128,11 @@ static gboolean take_suffix(Rewriter *rewriter, const char **text, GString *oper
         return FALSE;
     *text = next;
     g_autofree char *member = take_name(rewriter, text);
-    g_string_append_printf(operand, "%s%s", dot, member);
+    if (is_fortran)
+        replace(operand,
+                fortran_name_component(rewriter->scope, operand->str, member, &rewriter->error));
+    else
+        g_string_append_printf(operand, "%s%s", dot, member);
     return TRUE;
 }
 
@@ -162,17 +166,6 @@ static gsize plain_length(const char *text, gboolean is_fortran)
     return *text == '$' || g_ascii_isdigit(*text) ? 1 + strspn(text + 1, NAME_CHARACTERS) : 1;
 }
 
-static void append_operand(const Rewriter *rewriter, GString *rewritten, const char *operand)
-{
-    /* gdb 13.1 gives a component's value for its address. */
-    if (rewriter->scope->is_fortran && g_str_has_suffix(rewritten->str, "&") &&
-        strchr(operand, '%'))
-        g_string_append_printf(g_string_truncate(rewritten, rewritten->len - 1), "loc(%s)",
-                               operand);
-    else
-        g_string_append(rewritten, operand);
-}
-
 static char *rewrite(Rewriter *rewriter, const char *text)
 {
     gboolean is_fortran = rewriter->scope->is_fortran;
@@ -183,7 +176,9 @@ static char *rewrite(Rewriter *rewriter, const char *text)
             error_set(&rewriter->error, "The expression is nested too deeply. Simplify it.");
         } else if (g_ascii_isalpha(*text) || *text == '_' || *text == '(') {
             g_autofree char *operand = take_operand(rewriter, &text);
-            append_operand(rewriter, rewritten, operand);
+            /* gdb reads &a%b as (&a)%b. */
+            gboolean is_address = is_fortran && g_str_has_suffix(rewritten->str, "&");
+            g_string_append_printf(rewritten, is_address ? "(%s)" : "%s", operand);
         } else if (is_fortran && *text == ':') {
             /* gdb would read i:j as one name. */
             g_string_append(rewritten, " : ");

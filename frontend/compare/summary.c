@@ -3,6 +3,7 @@
 #include "common/statistics.h"
 #include "frontend/result.h"
 
+#include <float.h>
 #include <math.h>
 
 #define MAX_HISTOGRAM_BINS 8
@@ -86,6 +87,25 @@ static void render_real(json_t *object, const char *key, GString *text)
     g_string_append(text, json_is_string(real) ? json_string_value(real) : digits);
 }
 
+static void render_histogram(json_t *stats, GString *text)
+{
+    size_t index;
+    json_t *bin;
+    json_array_foreach(json_object_get(stats, "histogram"), index, bin) {
+        double low = json_number_value(json_object_get(bin, "low"));
+        double high = json_number_value(json_object_get(bin, "high"));
+        /* Enough to tell the edges apart. */
+        int digits = (int)fmax(4, fmin(3 + log10(fabs(high) / (high - low)), DBL_DECIMAL_DIG));
+        g_string_append_printf(text, "%13.*g to %-13.*g %6d  ", digits, low, digits, high,
+                               result_number(bin, "count"));
+        double share = (double)result_number(bin, "count") / result_number(stats, "count");
+        for (int i = 0; i < (int)ceil(share * HISTOGRAM_WIDTH); i++)
+            g_string_append_c(text, '#');
+        g_string_truncate(text, strlen(g_strchomp(text->str)));
+        g_string_append_c(text, '\n');
+    }
+}
+
 static void render_stats(json_t *stats, GString *text)
 {
     static const char *const keys[] = {"min", "max", "mean", "variance", "stddev"};
@@ -98,18 +118,7 @@ static void render_stats(json_t *stats, GString *text)
     }
     g_string_append_printf(text, "distinct  %d\nNaN       %d\n", result_number(stats, "distinct"),
                            result_number(stats, "nan"));
-    size_t index;
-    json_t *bin;
-    json_array_foreach(json_object_get(stats, "histogram"), index, bin) {
-        g_string_append_printf(
-            text, "%13g to %-13g %6d  ", json_number_value(json_object_get(bin, "low")),
-            json_number_value(json_object_get(bin, "high")), result_number(bin, "count"));
-        double share = (double)result_number(bin, "count") / result_number(stats, "count");
-        for (int i = 0; i < (int)ceil(share * HISTOGRAM_WIDTH); i++)
-            g_string_append_c(text, '#');
-        g_string_truncate(text, strlen(g_strchomp(text->str)));
-        g_string_append_c(text, '\n');
-    }
+    render_histogram(stats, text);
 }
 
 static void render_plot(json_t *plot, GString *text)
@@ -133,7 +142,7 @@ static void render_plot(json_t *plot, GString *text)
     }
     g_string_append_printf(text, " [%s]", result_text(json_array_get(plot, index - 1), "ranks"));
     if (low <= high)
-        g_string_append_printf(text, "  from %Lg to %Lg", low, high);
+        g_string_append_printf(text, "  from %.15Lg to %.15Lg", low, high);
     g_string_append_c(text, '\n');
 }
 

@@ -1,5 +1,6 @@
 // The library's containers, on three ranks. Rank 2 is the odd one.
 #include <array>
+#include <list>
 #include <map>
 #include <mpi.h>
 #include <string>
@@ -34,6 +35,9 @@ int main(int argc, char **argv)
     std::vector<int> *row_pointer = rows.data();
     std::array<float, 2> pair{0.1F, rank == 2 ? 1.0F : 2.0F};
     std::map<int, double> table{{1, 0.1}};
+    // Its one node leads back to itself.
+    std::list<int> &ring = *new std::list<int>{1};
+    ring.begin()._M_node->_M_next = ring.begin()._M_node;
     advance(counts); // READY
     MPI_Finalize();
     return row_pointer == nullptr || pair[0] < 0;

@@ -9,6 +9,9 @@ module state
     real, allocatable :: h(:)
     character(len=4) :: label
   end type
+  type team
+    integer :: size
+  end type
   integer :: step = 7, twice = 1
   real(8), allocatable :: field(:, :), never(:)
 end module
@@ -24,7 +27,7 @@ end subroutine
 
 program modules
   use mpi
-  use state, only: cell, patch, step, field
+  use state, only: cell, patch, team, step, field
   implicit none
   integer :: rank, ierr, i, j
   real(8), target :: line(-1:8)
@@ -32,6 +35,7 @@ program modules
   complex(8) :: z
   type(cell) :: cells(4)
   type(patch) :: p
+  type(team) :: t
 
   call MPI_Init(ierr)
   call MPI_Comm_rank(MPI_COMM_WORLD, rank, ierr)
@@ -48,6 +52,7 @@ program modules
     cells(3)%w(2) = 1
     p%h(2) = 5
   end if
+  t%size = 3
   i = 1
   j = 3
   call old_style(line) ! READY

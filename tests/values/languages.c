@@ -1,0 +1,108 @@
+/* What gdb gets wrong in Fortran and C++, in each place that takes an expression. */
+#include "tests/harness/debugger.h"
+
+static Debugger *stop_when_ready(Test *test, const char *source, const char *flags)
+{
+    Debugger *debugger = debugger_launch(test, "", 3, test_program(test, source, flags));
+    debugger_ok(debugger, "tbreak %s:%d", source, test_line(source, "READY"));
+    debugger_ok(debugger, "continue");
+    return debugger;
+}
+
+static void check_fortran_names(Debugger *debugger)
+{
+    assert_groups(debugger_ok(debugger, "print STEP"), "0-2=7");
+    assert_groups(debugger_ok(debugger, "print Lonely"), "0-2=3");
+    assert_groups(debugger_ok(debugger, "print unused::twice"), "0-2=2");
+    debugger_fails(debugger, "Several modules*", "print twice");
+    debugger_fails(debugger, "No symbol*", "print advance");
+    assert_groups(debugger_ok(debugger, "print RANK + t%%size"), "0=3;1=4;2=5");
+    assert_groups(debugger_ok(debugger, "set var t%%size = rank"), "0=0;1=1;2=2");
+    assert_groups(debugger_ok(debugger, "print t"), "0=( size = 0 );1=( size = 1 );2=( size = 2 )");
+    assert_groups(debugger_ok(debugger, "print loc(*(&cells(2)%%w)) - loc(cells)"), "0-2=40");
+    assert_json(debugger_ok(debugger, "group odd where Field(3,2) > 9 .AND. step == 7"),
+                "groups.0.ranks", "2");
+    assert_groups(debugger_ok(debugger, "compare --if 'rank /= 1' z"), "0,2=(0.1,2)");
+}
+
+static void check_fortran_arrays(Debugger *debugger)
+{
+    assert_groups(debugger_ok(debugger, "print backwards"), "0-2=(8, 6, 4, 2)");
+    assert_groups(debugger_ok(debugger, "print backwards(1)"), "0-2=8");
+    assert_groups(debugger_ok(debugger, "print backwards(2:3)"), "0-2=(6, 4)");
+    assert_groups(debugger_ok(debugger, "print backwards(4:1:-2)"), "0-2=(2, 6)");
+    assert_groups(debugger_ok(debugger, "print line(i:j)"), "0-2=(1, 2, 3)");
+    assert_groups(debugger_ok(debugger, "print line(8:1:-3)"), "0-2=(8, 5, 2)");
+    assert_groups(debugger_ok(debugger, "print sizeof(line(1:7:2))"), "0-2=32");
+    assert_groups(debugger_ok(debugger, "print maxval(field(3,:))"), "0-1=8;2=10");
+    assert_json(debugger_ok(debugger, "compare field"), "groups.1.ranks,bounds,first_diff",
+                "2,(0:3,1:2),(3,2)");
+    assert_json(debugger_ok(debugger, "compare cells"), "groups.1.first_diff", "(3)%w(2)");
+    assert_json(debugger_ok(debugger, "compare p"), "groups.1.fields.*.first_diff", "h(2)");
+    debugger_fails(debugger, "*not allocated*", "compare never");
+}
+
+static void fortran_is_read_as_it_is_written(Test *test)
+{
+    Debugger *debugger = stop_when_ready(test, "modules.f90", "");
+    check_fortran_names(debugger);
+    check_fortran_arrays(debugger);
+
+    int old = test_line("modules.f90", "OLD");
+    int relax = test_line("modules.f90", "RELAX");
+    debugger_ok(debugger, "tbreak modules.f90:%d if q(3) == 1", old);
+    debugger_ok(debugger, "tbreak modules.f90:%d if X(k) == 4 .and. step > 7 .and. y(2,1) == 2",
+                relax);
+    debugger_ok(debugger, "continue");
+    assert_groups(debugger_ok(debugger, "print q(2)"), "0-2=0");
+    debugger_ok(debugger, "continue");
+    assert_groups(debugger_ok(debugger, "print k"), "0-2=3");
+    assert_groups(debugger_ok(debugger, "compare y"), "0-1=((4, 2) (8, 6));2=((4, 2) (10, 6))");
+    debugger_ok(debugger, "set var x(1) = 80");
+    debugger_ok(debugger, "[0] watch x(2) if step == 11");
+    debugger_ok(debugger, "[0] continue");
+    assert_groups(debugger_ok(debugger, "[0] print x"), "0=(80, 4, 4, 2)");
+}
+
+static void containers_are_read_without_calls(Test *test)
+{
+    Debugger *debugger = stop_when_ready(test, "containers.cc", "");
+    assert_groups(debugger_ok(debugger, "print counts[0]"), "0=0;1=1;2=2");
+    assert_groups(debugger_ok(debugger, "print rows[1][1] + row_pointer->size()"), "0-2=4");
+    assert_groups(debugger_ok(debugger, "print row_pointer[1]"), "0-2={2, 3}");
+    assert_groups(debugger_ok(debugger, "print empty"), "0-2={}");
+    assert_groups(debugger_ok(debugger, "print pair"), "0-1={0.1, 2};2={0.1, 1}");
+    assert_groups(debugger_ok(debugger, "print mesh.name"), "0-2=\"mesh\"");
+    assert_groups(debugger_ok(debugger, "print table"),
+                  "0-2=std::map with 1 element = {[1] = 0.1}");
+    json_t *result = debugger_ok(debugger, "compare mesh");
+    assert_json_like(result, "groups.0.value", "{id = 7, x[50] = *");
+    assert_json(result, "groups.1.ranks,differing,first_diff", "2,1,x[7]");
+    debugger_fails(debugger, "*is cyclic*", "[0] compare ring");
+    assert_json(debugger_ok(debugger, "group one where counts[0] == 1"), "groups.0.ranks", "1");
+
+    debugger_ok(debugger, "set var counts[2] = 6");
+    debugger_ok(debugger, "tbreak containers.cc:%d if counts[1] == 2 && counts.size() == 3",
+                test_line("containers.cc", "ADVANCE"));
+    debugger_ok(debugger, "continue");
+    assert_groups(debugger_ok(debugger, "print i"), "0-2=2");
+    debugger_ok(debugger, "[0] watch counts[1] if counts[1] == 4");
+    debugger_ok(debugger, "[0] continue");
+    assert_groups(debugger_ok(debugger, "[0] print counts"), "0={0, 4, 6}");
+}
+
+static void an_optimised_build_says_what_it_lacks(Test *test)
+{
+    Debugger *debugger = debugger_launch(test, "", 2, test_program(test, "values.c", "-O2"));
+    debugger_fails(debugger, "*optimised out*", "compare third");
+    assert_groups(debugger_ok(debugger, "compare nodes[0].cell"), "0-1={0, 0, 0}");
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    TEST_ADD("/languages", fortran_is_read_as_it_is_written, ON_OPENMPI | IN_EACH_GDB_MODE);
+    TEST_ADD("/languages", containers_are_read_without_calls, ON_OPENMPI | IN_EACH_GDB_MODE);
+    TEST_ADD("/languages", an_optimised_build_says_what_it_lacks, ON_OPENMPI);
+    return g_test_run();
+}

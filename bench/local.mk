@@ -10,9 +10,12 @@ bench_speed_SOURCES = \
 	bench/stock_gdbs.c \
 	bench/terminal.c
 bench_speed_LDADD = $(harness_libs) -lutil
-EXTRA_DIST += bench/subject.c
+check_PROGRAMS += bench/arrays
+bench_arrays_LDADD = $(harness_libs)
+EXTRA_DIST += bench/array_subject.c bench/subject.c
 
 .PHONY: bench
-bench: all bench/speed
+bench: all bench/speed bench/arrays
 	bench/speed --keep-going $(BENCH_RANKS)
+	bench/arrays --keep-going
 EXTRA_DIST += bench/call_cost.c

@@ -143,7 +143,11 @@ char *fortran_name_resolve(const Scope *scope, const char *name, gboolean has_ar
     g_autofree char *local = scope_has_frame(scope) ? NULL : find_local(scope, name);
     gboolean is_variable =
         scope_has_frame(scope) ? scope_find_symbol(scope, name) > SYMBOL_FOREIGN : local != NULL;
-    return is_variable ? make_alias(scope, NULL, name, error) : g_steal_pointer(&full);
+    if (!is_variable)
+        return g_steal_pointer(&full);
+    /* An OpenMP region's function has a dot in its name, and so cannot stand before it. */
+    return strchr(scope->function, '.') ? make_alias(scope, NULL, name, error)
+                                        : g_strconcat(scope->function, "::", name, NULL);
 }
 
 gboolean fortran_name_may_be_reversed(const Scope *scope, const char *name)

@@ -51,8 +51,10 @@ static void fortran_is_read_as_it_is_written(Test *test)
     int old = test_line("modules.f90", "OLD");
     int relax = test_line("modules.f90", "RELAX");
     debugger_ok(debugger, "tbreak modules.f90:%d if q(3) == 1", old);
-    debugger_ok(debugger, "tbreak modules.f90:%d if X(k) == 4 .and. step > 7 .and. y(2,1) == 2",
-                relax);
+    debugger_ok(
+        debugger,
+        "tbreak modules.f90:%d if X(k) == 4 .and. step > 7 .and. y(2,1) == 2 .and. rank < 3",
+        relax);
     debugger_ok(debugger, "continue");
     assert_groups(debugger_ok(debugger, "print q(2)"), "0-2=0");
     debugger_ok(debugger, "continue");

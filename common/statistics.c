@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-gint statistics_order(double a, double b)
+gint statistics_order(long double a, long double b)
 {
     if (isnan(a) || isnan(b))
         return (isnan(a) != 0) - (isnan(b) != 0);

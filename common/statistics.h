@@ -23,4 +23,4 @@ Statistics statistics_compute(GArray *samples);
 gboolean statistics_bin(const GArray *samples, guint bin_count, double *edges, guint64 *counts);
 
 /* An order for sorting: -0 before 0, and NaN last. */
-gint statistics_order(double a, double b);
+gint statistics_order(long double a, long double b);

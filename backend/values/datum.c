@@ -101,6 +101,10 @@ static gboolean add_text(Datum *datum, const Field *field, GdbCall *call, GError
     part->text = value_text_tidy(
         text, (type->is_single ? TIDY_SINGLE : 0) |
                   (datum->hides_addresses && !(is_whole && is_scalar) ? TIDY_HIDE_ADDRESSES : 0));
+    /* gdb shows an int8_t or a uint8_t as a character too. */
+    char *character = is_scalar && !type->is_char ? strstr(part->text, " '") : NULL;
+    if (character)
+        *character = '\0';
     part->is_number = !part->is_pointer && value_text_number(part->text, &part->number);
     if (part->is_number && type->is_single && type->element == ELEMENT_REAL)
         part->number = (float)part->number;

@@ -136,7 +136,7 @@ static gboolean add_library_class(const Lister *lister, Way way, Type type)
     return add_c_array(lister, way, first, count);
 }
 
-/* A bit-field has no address, and a reference or a static member lies elsewhere. */
+/* A reference or a static member lies elsewhere. */
 static gboolean lies_inside(const Scope *scope, const char *member, const char *record)
 {
     if (scope->is_fortran)
@@ -147,25 +147,27 @@ static gboolean lies_inside(const Scope *scope, const char *member, const char *
     return g_strcmp0(answer, "1") == 0;
 }
 
-static gboolean can_name_all(const Scope *scope, char **names)
+static gboolean can_name_all(const Scope *scope, const GPtrArray *names)
 {
-    for (; scope->is_fortran && *names; names++) {
-        if (fortran_name_is_keyword(*names))
+    for (guint i = 0; scope->is_fortran && i < names->len; i++) {
+        if (fortran_name_is_keyword(names->pdata[i]))
             return FALSE;
     }
-    return TRUE;
+    return names->len > 0;
 }
 
 static gboolean add_record(const Lister *lister, Way record, Type type)
 {
-    g_auto(GStrv) names = scope_list_members(lister->scope, record.expression);
-    if (!*names || lister->fields->len + g_strv_length(names) > MAX_FIELDS ||
-        !can_name_all(lister->scope, names))
+    gboolean has_bit_fields;
+    g_autoptr(GPtrArray) names =
+        scope_list_members(lister->scope, record.expression, &has_bit_fields);
+    if (!can_name_all(lister->scope, names) || lister->fields->len + names->len > MAX_FIELDS ||
+        (has_bit_fields && record.axis_count > 0))
         return add_text(lister, record, type);
     const char *dot = lister->scope->is_fortran ? "%" : ".";
-    for (char **name = names; *name; name++) {
-        g_autofree char *expression = g_strconcat(record.expression, dot, *name, NULL);
-        g_autofree char *pattern = g_strconcat(record.pattern, dot, *name, NULL);
+    for (guint i = 0; i < names->len; i++) {
+        g_autofree char *expression = g_strconcat(record.expression, dot, names->pdata[i], NULL);
+        g_autofree char *pattern = g_strconcat(record.pattern, dot, names->pdata[i], NULL);
         Way way = record;
         way.expression = expression;
         way.pattern = pattern;

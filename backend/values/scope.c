@@ -128,8 +128,8 @@ SymbolKind scope_find_symbol(const Scope *scope, const char *name)
 }
 
 /* Base classes, anonymous members and C++'s "public" are levels in gdb's tree, but have no name in
- * an expression. */
-static void append_members(const Scope *scope, const char *object, GString *names)
+ * an expression. Appends a line for each member, and one with a colon before it for each base. */
+static void append_members(const Scope *scope, const char *object, GString *lines)
 {
     g_autofree char *quoted = mi_quote(object);
     g_autoptr(GdbCall) call = place_call(scope->place, "-var-list-children", quoted);
@@ -138,10 +138,14 @@ static void append_members(const Scope *scope, const char *object, GString *name
         const MiValue *child = mi_at(children, i);
         const char *name = mi_get_text(child, "exp");
         const char *type = mi_get_text(child, "type");
-        if (name && type && *name != '<' && !g_str_equal(name, type))
-            g_string_append_printf(names, "%s%s", names->len > 0 ? " " : "", name);
-        else if (name)
-            append_members(scope, mi_get_text(child, "name"), names);
+        if (!name)
+            continue;
+        gboolean is_level = !type || *name == '<';
+        gboolean is_base = !is_level && g_str_equal(name, type);
+        if (!is_level)
+            g_string_append_printf(lines, "%s%s\n", is_base ? ":" : "", name);
+        if (is_level || is_base)
+            append_members(scope, mi_get_text(child, "name"), lines);
     }
 }
 
@@ -150,18 +154,37 @@ static char *learn_members(const Scope *scope, const char *expression, gboolean 
     g_autofree char *quoted = mi_quote(expression);
     g_autofree char *arguments = g_strconcat("record * ", quoted, NULL);
     g_autoptr(GdbCall) call = place_call(scope->place, "-var-create", arguments);
-    GString *names = g_string_new(NULL);
+    GString *lines = g_string_new(NULL);
     if (gdb_call_wait(call, NULL))
-        append_members(scope, "record", names);
+        append_members(scope, "record", lines);
     gdb_post(scope->place.inferior->gdb, "-var-delete record");
-    *is_lasting = names->len > 0;
-    return g_string_free(names, FALSE);
+    *is_lasting = lines->len > 0;
+    return g_strchomp(g_string_free(lines, FALSE));
 }
 
-GStrv scope_list_members(const Scope *scope, const char *expression)
+static gboolean declares_bit_fields(const Scope *scope, const char *type)
 {
-    g_autofree char *names = recall(scope, scope->key, expression, learn_members, expression);
-    return g_strsplit(names, " ", 0);
+    g_autofree char *text = scope_ask(scope, "ptype/rmt %s", type);
+    for (const char *colon = text; colon && (colon = strstr(colon, " : ")); colon++) {
+        if (g_ascii_isdigit(colon[strlen(" : ")]))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+GPtrArray *scope_list_members(const Scope *scope, const char *expression, gboolean *has_bit_fields)
+{
+    g_autofree char *text = recall(scope, scope->key, expression, learn_members, expression);
+    g_auto(GStrv) lines = g_strsplit(text, "\n", 0);
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    *has_bit_fields = declares_bit_fields(scope, expression);
+    for (char **line = lines; *line; line++) {
+        if (**line == ':')
+            *has_bit_fields |= declares_bit_fields(scope, *line + 1);
+        else
+            g_ptr_array_add(names, g_strdup(*line));
+    }
+    return names;
 }
 
 GdbCall *scope_send_integers(const Scope *scope, const char *expressions, guint count)

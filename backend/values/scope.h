@@ -34,8 +34,8 @@ char *scope_ask(const Scope *scope, const char *format, ...) G_GNUC_PRINTF(2, 3)
 char *scope_ask_program(const Scope *scope, const char *command);
 /* Likewise, for the command `verb EXPRESSION`, which does not depend on the numbers in it. */
 char *scope_ask_type(const Scope *scope, const char *verb, const char *expression);
-/* The names of a structure's members, inherited ones too. The caller frees them. */
-GStrv scope_list_members(const Scope *scope, const char *expression);
+/* The names of a structure's members, inherited ones too. */
+GPtrArray *scope_list_members(const Scope *scope, const char *expression, gboolean *has_bit_fields);
 
 typedef enum {
     SYMBOL_NONE,

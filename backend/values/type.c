@@ -56,6 +56,8 @@ static Type parse_c(char *description)
     const char *declarator = strrchr(name, '}') ? strrchr(name, '}') : name;
     while (skip(&name, "const ") || skip(&name, "volatile "))
         continue;
+    if (strstr(declarator, "(*["))
+        return (Type){TYPE_ARRAY, .axis_count = 1};
     if (strstr(declarator, "(*"))
         return (Type){TYPE_SCALAR, .element = ELEMENT_POINTER};
     if (strchr(declarator, '(') || strstr(declarator, "[]") || strstr(declarator, "[0]"))

@@ -33,7 +33,7 @@ static gint compare_bins(gconstpointer a, gconstpointer b)
     return shares_order((*(Bin *const *)a)->share, (*(Bin *const *)b)->share);
 }
 
-static double number_of(gconstpointer value)
+static long double number_of(gconstpointer value)
 {
     return value_piece(value, 0)->number;
 }

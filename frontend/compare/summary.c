@@ -15,7 +15,8 @@ static json_t *find_ranks_with(const Census *census, double number)
     g_autoptr(RankSet) ranks = rank_set_new();
     for (guint i = 0; i < census->values->len; i++) {
         const Value *value = census->values->pdata[i];
-        for (guint h = 0; value_piece(value, 0)->number == number && h < value->holders->len; h++)
+        for (guint h = 0;
+             (double)value_piece(value, 0)->number == number && h < value->holders->len; h++)
             rank_set_unite(ranks, g_array_index(value->holders, Holders, h).ranks);
     }
     return result_ranks(ranks);
@@ -70,7 +71,7 @@ gboolean summary_add_plot(json_t *result, const Census *census, GError **error)
         double shown = 0;
         for (guint i = first; i < MIN(first + width, seats->len); i++) {
             const Seat *seat = &g_array_index(seats, Seat, i);
-            double number = value_piece(seat->value, 0)->number;
+            double number = (double)value_piece(seat->value, 0)->number;
             if (i == first || !isfinite(number) || fabs(number - mean) > fabs(shown - mean))
                 shown = number;
             rank_set_add(ranks, seat->rank);

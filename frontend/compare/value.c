@@ -35,9 +35,12 @@ void value_free(Value *value)
 static Piece decode_piece(GVariant *part)
 {
     Piece piece = {0};
+    double number;
     g_autoptr(GVariant) array = NULL;
     g_variant_get(part, "(&s(&s&s)mdm@" ARRAY_TYPE ")", &piece.name, &piece.text, &piece.digest,
-                  &piece.is_number, &piece.number, &array);
+                  &piece.is_number, &number, &array);
+    gboolean is_integer = piece.text[strspn(piece.text, "-" G_CSET_DIGITS)] == '\0';
+    piece.number = is_integer ? strtold(piece.text, NULL) : number;
     if (!array)
         return piece;
     g_autoptr(GVariant) shape = NULL;

@@ -8,7 +8,7 @@
 typedef struct {
     const char *name, *text, *digest;
     gboolean is_number, is_array;
-    double number;
+    long double number; /* which holds any 64-bit integer */
     Shape shape;
     const guint64 *hashes;
     gsize block_count;

@@ -31,6 +31,10 @@ static char name[16];
 static const char *formula = "=1+1,\"x\"";
 static Node nodes[100];
 static Settings settings;
+static struct {
+    unsigned bit : 1;
+} flags[2];
+static int (*actions[1])(int) = {abs};
 
 static void inner(void)
 {
@@ -44,6 +48,7 @@ static void fill_structures(int is_odd)
     /* Padding, and what follows a string's end, differ everywhere. */
     memset(nodes, rank, sizeof nodes);
     memset(&settings, rank, sizeof settings);
+    memset(flags, 2 * rank, sizeof flags);
     memset(name, 'a' + rank, sizeof name);
     memcpy(name, "same", sizeof "same");
     for (int i = 0; i < 100; i++) {
@@ -87,5 +92,5 @@ int main(int argc, char **argv)
     else
         MPI_Barrier(MPI_COMM_WORLD); /* OUTER */
     MPI_Finalize();
-    return level + tenth + third + varying[0] < 0 && wild && formula;
+    return level + tenth + third + varying[0] < 0 && wild && formula && actions[0];
 }

@@ -19,6 +19,7 @@ static void check_scalars(Debugger *debugger)
     assert_groups(debugger_ok(debugger, "set var third = 0.1"), "0-3=0.1");
     assert_groups(debugger_ok(debugger, "print level += 1"), "0-3=2");
     assert_groups(debugger_ok(debugger, "print --level"), "0-3=1");
+    assert_groups(debugger_ok(debugger, "print (unsigned char)44"), "0-3=44");
     assert_groups(debugger_ok(debugger, "print/x 255"), "0-3=0xff");
     assert_groups(debugger_ok(debugger, "compare not_a_number"), "0-3=nan");
     assert_groups(debugger_ok(debugger, "compare zero"), "0-1,3=0;2=-0");
@@ -32,6 +33,7 @@ static void check_precision(Debugger *debugger)
     assert_groups(debugger_ok(debugger, "compare --digits 3 noisy"), "0-1,3=1;2=50");
     assert_groups(debugger_ok(debugger, "compare noisy --rtol=1e-6"), "0-1,3=1;2=50");
     assert_json(debugger_ok(debugger, "compare --tol 1e-12 zero"), "groups.*.ranks", "0-3");
+    assert_json(debugger_ok(debugger, "compare --tol 0.5 (1L << 62) + rank"), "groups.#", "4");
     /* Neighbours agree, but a group does not grow by a chain of them. */
     assert_json(debugger_ok(debugger, "compare --tol 1 rank"), "groups.*.ranks,low,high",
                 "0-1,0,1;2-3,2,3");
@@ -97,6 +99,8 @@ static void check_structures(Debugger *debugger)
     json_t *result = debugger_ok(debugger, "compare settings");
     assert_json(result, "groups.*.ranks", "0-1,3;2");
     assert_json(result, "groups.1.fields.*.name,value,reference", "steps,11,10");
+    assert_groups(debugger_ok(debugger, "compare flags"), "0-3={{bit = 0}, {bit = 0}}");
+    assert_groups(debugger_ok(debugger, "compare actions"), "0-3={<address>}");
     assert_json(debugger_ok(debugger, "compare *nodes[0].next"), "groups.*.ranks", "0-3");
     assert_json_like(debugger_ok(debugger, "[0] print nodes[0]"), "groups.0.value", "*next = 0x*");
 }

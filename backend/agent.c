@@ -7,6 +7,7 @@
 #include "backend/run/traps.h"
 #include "common/error.h"
 #include "common/main_loop.h"
+#include "proto/hold.h"
 #include "tree/node.h"
 
 #include <glib-unix.h>
@@ -65,9 +66,15 @@ static void note_dismissal(gpointer data)
     server->agent.is_cancelled = TRUE;
 }
 
-static gboolean note_signal(gpointer server)
+static gboolean end_grace(gpointer server)
 {
     note_dismissal(server);
+    return G_SOURCE_REMOVE;
+}
+
+static gboolean note_signal(gpointer server)
+{
+    g_timeout_add(HOLD_SIGTERM_GRACE_MS, end_grace, server);
     return G_SOURCE_CONTINUE;
 }
 

@@ -1,5 +1,4 @@
-/* Prints the time of one MPI call, in the best of many rounds of messages from a rank to itself.
- * Run it with and without a probe in LD_PRELOAD for the recorder's cost. */
+/* Prints the time of one MPI call, in the best of many rounds of messages from a rank to itself. */
 #include <mpi.h>
 #include <stdio.h>
 
@@ -30,7 +29,7 @@ int main(int argc, char **argv)
         double seconds = time_round();
         best = seconds < best ? seconds : best;
     }
-    printf("%.1f ns a call\n", best * 1e9 / (STEPS * CALLS_PER_STEP));
+    printf("a call takes %.1f ns\n", best * 1e9 / (STEPS * CALLS_PER_STEP));
     MPI_Finalize();
     return 0;
 }

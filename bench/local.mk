@@ -14,8 +14,12 @@ check_PROGRAMS += bench/arrays
 bench_arrays_LDADD = $(harness_libs)
 EXTRA_DIST += bench/array_subject.c bench/subject.c
 
+check_PROGRAMS += bench/recorder
+bench_recorder_LDADD = $(harness_libs)
+EXTRA_DIST += bench/call_cost.c
+
 .PHONY: bench
-bench: all bench/speed bench/arrays
+bench: all bench/speed bench/arrays bench/recorder
 	bench/speed --keep-going $(BENCH_RANKS)
 	bench/arrays --keep-going
-EXTRA_DIST += bench/call_cost.c
+	bench/recorder --keep-going

@@ -99,7 +99,7 @@ static int exit_status(json_t *report)
         return EXIT_DEADLOCK;
     if (g_str_equal(verdict, "crashed"))
         return EXIT_CRASHED;
-    if (!g_str_equal(verdict, "finished"))
+    if (!g_str_equal(verdict, "finished") || json_object_get(report, "cut_short"))
         return EXIT_STALLED;
     return inspection_has_errors(report) ? EXIT_FINDINGS : result_number(report, "job_status");
 }

@@ -184,10 +184,11 @@ static void take_exit(Session *session, const ValueGroup *group)
     g_autoptr(RankSet) exited = roster_move(session->roster, group->ranks, RANK_EXITED);
     session->has_news_but_steps = TRUE;
     value_groups_add_set(session->news->values, group->value, exited);
-    /* SIGKILL, as when memory runs out, ends a rank with no stop before it. */
+    /* SIGKILL, as when memory runs out, ends a rank with no stop before it. Hydra then kills the
+     * others, and the news of that may come first. */
     const char *signal;
     g_variant_get(group->value, "(i&s)", NULL, &signal);
-    if (*signal && rank_set_is_empty(session->roster->failed))
+    if (*signal && !session->is_failing)
         rank_set_unite(session->roster->failed, exited);
 }
 

@@ -114,6 +114,11 @@ static void leave_terminal(G_GNUC_UNUSED gpointer data)
     setsid();
     /* A warning can come at any time, and a closed pipe must not end gdb before it detaches. */
     signal(SIGPIPE, SIG_IGN);
+    /* A scheduler sends it to every process of a job, and gdb is still needed for the report. */
+    sigset_t term;
+    sigemptyset(&term);
+    sigaddset(&term, SIGTERM);
+    sigprocmask(SIG_BLOCK, &term, NULL);
     dup2(STDOUT_FILENO, STDERR_FILENO);
 }
 

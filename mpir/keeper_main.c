@@ -2,6 +2,7 @@
  * ends, and then leaves nothing of the job behind. */
 #include "mpir/keeper_protocol.h"
 #include "mpir/teardown.h"
+#include "proto/hold.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -69,16 +70,17 @@ static void reap(pid_t launcher)
 /* True if the front end has sent something; false if it has gone, or we are told to go. */
 static bool wait_for_front_end(int signals, pid_t launcher)
 {
-    for (;;) {
+    for (int timeout_ms = -1;;) {
         struct pollfd fds[] = {{KEEPER_CONTROL_FD, POLLIN, 0}, {signals, POLLIN, 0}};
-        poll(fds, 2, -1);
+        if (poll(fds, 2, timeout_ms) == 0)
+            return false;
         char request;
         if (fds[0].revents)
             return recv(KEEPER_CONTROL_FD, &request, sizeof request, 0) > 0;
 
         struct signalfd_siginfo info;
         if (fds[1].revents && read(signals, &info, sizeof info) > 0 && info.ssi_signo != SIGCHLD)
-            return false;
+            timeout_ms = HOLD_SIGTERM_GRACE_MS;
         reap(launcher);
     }
 }

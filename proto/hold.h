@@ -22,6 +22,10 @@
  * of the socket that the node's probes connect to. */
 #define HOLD_TICKET_VARIABLE "RANKDBG_TICKET"
 
+/* A scheduler sends SIGTERM to every process of a job. The agents and the keeper go on for this
+ * long, so that the front end can report first. */
+#define HOLD_SIGTERM_GRACE_MS 2000
+
 /* Where launchers tell a process its place before MPI_Init, as pairs of rank and size. The
  * innermost launcher comes first: Hydra and Open MPI may themselves run under Slurm. */
 #define HOLD_RANK_VARIABLES                                                                        \

@@ -56,6 +56,7 @@ typedef enum {
     JOURNAL_BEGIN,
     JOURNAL_PREPARE, /* as BEGIN, for a persistent request, which each RESTART then begins */
     JOURNAL_RESTART,
+    JOURNAL_DISCARD, /* the persistent request is gone */
     /* The ends of an operation. A receive from any source or with any tag now has both. */
     JOURNAL_AWAITED,   /* the rank would not have gone on without it */
     JOURNAL_ENDED,     /* the rank might have: it tested, waited for any, or let go of it */

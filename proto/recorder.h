@@ -9,7 +9,7 @@
 
 #define RECORDER_MEMFD_NAME "rankdbg-recorder"
 /* "rankdbg", then the version: raise it with any change to this file or to the table of calls. */
-#define RECORDER_FORMAT UINT64_C(0x72616e6b64626702)
+#define RECORDER_FORMAT UINT64_C(0x72616e6b64626703)
 
 enum {
     RECORDER_THREADS = 256,

@@ -14,3 +14,4 @@ include tests/cli/local.mk
 include tests/tui/local.mk
 include tests/launch/local.mk
 include tests/values/local.mk
+include tests/check/local.mk

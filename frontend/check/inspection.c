@@ -178,12 +178,11 @@ void inspection_conclude(Inspection *inspection, json_t *failures, json_t *resul
 {
     Session *session = inspection->session;
     inspection_keep_up(inspection);
-    audit_finish(inspection->audit);
-    gboolean has_finished = g_str_equal(result_text(result, "verdict"), "finished");
-    g_autoptr(Survey) survey = has_finished || json_array_size(failures) > 0
-                                   ? survey_take(session, SURVEY_FULL, NULL)
-                                   : NULL;
-    if (survey && has_finished)
+    g_autoptr(Survey) survey = survey_take(session, SURVEY_FULL, NULL);
+    g_autoptr(RankSet) finalized = survey ? survey_ranks_with(survey, RECORDING_FINALIZED) : NULL;
+    gboolean has_finished = finalized && rank_set_count(finalized) == survey->size;
+    audit_finish(inspection->audit, has_finished);
+    if (has_finished)
         leftovers_find(survey->matching, inspection->findings);
     else if (survey)
         find_truncations(session, survey, inspection->findings);

@@ -54,7 +54,8 @@ void report_add_evidence(json_t *report, Session *session)
 
 gboolean report_is_clean(json_t *report)
 {
-    return has_finished(report) && json_array_size(json_object_get(report, "findings")) == 0 &&
+    return has_finished(report) && !json_object_get(report, "cut_short") &&
+           json_array_size(json_object_get(report, "findings")) == 0 &&
            !json_is_true(json_object_get(report, "partial"));
 }
 

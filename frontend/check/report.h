@@ -3,7 +3,8 @@
  *     failures                  the events of the ranks that crashed, aborted or left early
  *     backtrace                 the result of that command, unless the job finished
  *     arguments, locals         the results of `info` for the culprits
- *     job_status or cut_short   the launcher's status, or why we did not wait for it */
+ *     job_status                the launcher's status, if it has ended
+ *     cut_short                 why we did not wait for that */
 #pragma once
 
 #include "frontend/session.h"

@@ -13,6 +13,7 @@
 
 enum {
     LOOK_INTERVAL_MS = 150,
+    LAST_NEWS_MS = 500,
 };
 
 struct Vigil {
@@ -56,38 +57,31 @@ void vigil_free(Vigil *vigil)
 
 void vigil_cut_short(Vigil *vigil, const char *reason)
 {
-    if (vigil->cut_short)
+    if (vigil->cut_short || vigil->session->launcher_has_ended)
         return;
     vigil->cut_short = g_strdup(reason);
     if (vigil->session->is_starting)
         session_interrupt(vigil->session);
 }
 
-/* Once a rank has returned a status other than 0, Open MPI ends those that are slower to exit. */
-static gboolean is_launcher_ending_job(const Vigil *vigil)
+/* A scheduler signals the ranks as it does us. And once a rank has returned a status other than 0,
+ * Open MPI kills those that are slower to exit. */
+static gboolean is_job_being_ended(const Vigil *vigil)
 {
     for (gsize i = 0; i < json_array_size(vigil->failures); i++) {
-        json_t *failure = json_array_get(vigil->failures, i);
-        if (!g_str_has_prefix(result_text(failure, "detail"), "SIGTERM") &&
-            !g_str_equal(result_text(failure, "signal"), "SIGTERM") &&
-            !g_str_equal(result_text(failure, "signal"), "SIGKILL"))
+        const char *signal = result_text(json_array_get(vigil->failures, i), "signal");
+        if (!g_str_equal(signal, "SIGTERM") && !g_str_equal(signal, "SIGKILL"))
             return FALSE;
     }
-    return vigil->has_bad_exit;
+    return vigil->has_bad_exit || vigil->cut_short;
 }
 
 static gboolean has_failed(Vigil *vigil)
 {
-    Roster *roster = vigil->session->roster;
-    if (rank_set_is_empty(roster->failed))
+    if (rank_set_is_empty(vigil->session->roster->failed))
         return FALSE;
     news_flush(vigil->session);
-    if (!is_launcher_ending_job(vigil))
-        return TRUE;
-    rank_set_free(roster->failed);
-    roster->failed = rank_set_new();
-    json_array_clear(vigil->failures);
-    return FALSE;
+    return !is_job_being_ended(vigil);
 }
 
 /* Fills in `report` only if there is one. */
@@ -120,21 +114,50 @@ static void watch(Vigil *vigil, Inspection *inspection, json_t *report)
     }
 }
 
+/* A launcher may be killing the ranks, and the one that died first may be reported last. */
+static void await_killed_ranks(const Session *session)
+{
+    gint64 end_ms = g_get_monotonic_time() / 1000 + LAST_NEWS_MS;
+    while (!rank_set_is_empty(session_ranks_in(session, RANK_RUNNING)) &&
+           g_get_monotonic_time() / 1000 < end_ms)
+        session_wait(LOOK_INTERVAL_MS);
+}
+
+static void explain_end(Vigil *vigil, Survey *survey, json_t *report)
+{
+    const RankSet *failed = vigil->session->roster->failed;
+    if (has_failed(vigil)) {
+        explanation_fill(survey, failed, report);
+        json_object_set_new(report, "failures", json_copy(vigil->failures));
+        return;
+    }
+    /* A recording outlasts its rank, and shows where that was when it was killed. Otherwise the
+     * launcher has ended, even if there is no news of some ranks. */
+    if (vigil->cut_short)
+        rank_set_subtract(survey->ended, failed);
+    else
+        rank_set_add_range(survey->ended, 0, survey->size - 1);
+    g_autoptr(RankSet) none = rank_set_new();
+    explanation_fill(survey, none, report);
+    /* Nothing is left to tell whether the ranks' other threads could have gone on. */
+    if (g_str_equal(result_text(report, "verdict"), "deadlock"))
+        result_set_text(report, "verdict", "stalled");
+}
+
 static gboolean explain(Vigil *vigil, json_t *report, GError **error)
 {
     Session *session = vigil->session;
-    gboolean is_over = session->launcher_has_ended || has_failed(vigil);
-    if (!is_over && why_investigate(session, report, NULL))
+    if (!session->launcher_has_ended && !has_failed(vigil) &&
+        why_investigate(session, report, NULL) && rank_set_is_empty(session->roster->failed))
         return TRUE;
-    g_autoptr(Survey) survey = survey_take(session, SURVEY_FULL, error);
-    if (!survey)
-        return FALSE;
-    /* The launcher's end may overtake the news of its ranks'. */
-    if (session->launcher_has_ended)
-        rank_set_add_range(survey->ended, 0, survey->size - 1);
-    has_failed(vigil);
-    explanation_fill(survey, session->roster->failed, report);
-    return TRUE;
+    if (!session->is_failing)
+        await_killed_ranks(session);
+    /* It takes two looks to see that ranks stand still. */
+    g_autoptr(Survey) first = survey_take(session, SURVEY_BRIEF, error);
+    g_autoptr(Survey) survey = first ? survey_take(session, SURVEY_FULL, error) : NULL;
+    if (survey)
+        explain_end(vigil, survey, report);
+    return survey != NULL;
 }
 
 json_t *vigil_keep(Vigil *vigil, GError **error)
@@ -159,10 +182,9 @@ json_t *vigil_keep(Vigil *vigil, GError **error)
         return NULL;
     }
 
-    json_object_set_new(report, "failures", json_copy(vigil->failures));
     if (session->launcher_has_ended)
         json_object_set_new(report, "job_status", json_integer(session->launcher_status));
-    else if (vigil->cut_short)
+    if (vigil->cut_short)
         result_set_text(report, "cut_short", vigil->cut_short);
     return json_incref(report);
 }

@@ -147,6 +147,9 @@ void audit_feed(Audit *audit, guint32 rank, const JournalEntry *entry)
     case JOURNAL_RESTART:
         restart_operation(audit, rank, entry);
         break;
+    case JOURNAL_DISCARD:
+        g_hash_table_remove(audit->prepared, OPERATION_KEY(rank, entry));
+        break;
     case JOURNAL_AWAITED:
     case JOURNAL_ENDED:
     case JOURNAL_CANCELLED:
@@ -180,9 +183,22 @@ void audit_end_round(Audit *audit)
     }
 }
 
-void audit_finish(Audit *audit)
+static void report_prepared(gpointer key, gpointer value, gpointer data)
+{
+    const Audit *audit = data;
+    const JournalEntry *entry = value;
+    guint32 rank = (guint32)(GPOINTER_TO_SIZE(key) / RECORDER_OPERATIONS);
+    if (!rank_set_contains(audit->overrun, rank) && !rank_set_contains(audit->threaded, rank))
+        findings_add(audit->findings, FINDING_REQUEST_LEAK, (CallSite){rank, entry->site},
+                     (CallSite){0}, "Rank %u never frees the request of its %s", rank,
+                     recorder_call_names[entry->call]);
+}
+
+void audit_finish(Audit *audit, gboolean has_finished)
 {
     agreement_flush(audit->agreement);
+    if (has_finished)
+        g_hash_table_foreach(audit->prepared, report_prepared, audit);
 }
 
 const RankSet *audit_ranks_cut_by(const Audit *audit, JournalEvent event)

@@ -17,8 +17,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Audit, audit_free)
 void audit_feed(Audit *audit, guint32 rank, const JournalEntry *entry);
 /* Call it once all ranks' entries up to about the same time have been fed. */
 void audit_end_round(Audit *audit);
-/* Judges what is left. */
-void audit_finish(Audit *audit);
+/* Judges what is left. `has_finished` says that every rank has called MPI_Finalize. */
+void audit_finish(Audit *audit, gboolean has_finished);
 
 /* The ranks whose journals have had this event: JOURNAL_OVERRUN or JOURNAL_THREADS. */
 const RankSet *audit_ranks_cut_by(const Audit *audit, JournalEvent event);

@@ -5,7 +5,7 @@
 #include "msgq/audit/findings.h"
 #include "msgq/matching.h"
 
-/* The unreceived messages and leaked requests of a job whose ranks have all exited. */
+/* The unreceived messages and leaked requests of a job whose ranks have all called MPI_Finalize. */
 void leftovers_find(const Matching *matching, Findings *findings);
 
 /* For a rank that is held at an MPI error: a message that does not fit the receive it is in. */

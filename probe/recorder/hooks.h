@@ -16,7 +16,7 @@ void finalize_committed(void);
 /* datatype.c */
 void datatype_freeing(void);
 
-/* transfer.c */
+/* transfer.c. These put the peer and the tag of a Transfer as they are recorded. */
 typedef struct {
     OperationKind kind;
     Handle comm;
@@ -27,14 +27,14 @@ typedef struct {
     const void *buffer;
 } Transfer;
 
-void transfer_begins(Call *call, Transfer transfer);
-void exchange_begins(Call *call, Transfer send, Transfer receive);
-void transfer_started(Call *call, Transfer transfer, const void *request);
-void exchange_started(Call *call, Transfer send, Transfer receive, const void *request);
-void transfer_prepared(Call *call, Transfer transfer, const void *request);
-void partitions_prepared(Call *call, Transfer transfer, int partitions, const void *request);
+void transfer_begins(Call *call, Transfer *transfer);
+void exchange_begins(Call *call, Transfer *send, Transfer *receive);
+void transfer_started(Call *call, Transfer *transfer, const void *request);
+void exchange_started(Call *call, Transfer *send, Transfer *receive, const void *request);
+void transfer_prepared(Call *call, Transfer *transfer, const void *request);
+void partitions_prepared(Call *call, Transfer *transfer, int partitions, const void *request);
 /* An Iprobe, or with OPERATION_RECEIVE an Improbe, has returned. */
-void probe_tried(Call *call, Transfer transfer, const int *found, const void *status);
+void probe_tried(Call *call, Transfer *transfer, const int *found, const void *status);
 
 /* request.c */
 /* What to pass on for the program's status, or array of statuses: ours, if it ignores them and the

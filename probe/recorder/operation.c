@@ -142,6 +142,8 @@ void operation_finish(Slot slot, const MPI_Status *status, JournalEvent how)
 
 void operation_remove(Slot slot)
 {
+    if (recording->operations[slot].flags & OPERATION_PERSISTENT)
+        journal_event(JOURNAL_DISCARD, slot);
     recording->operations[slot].kind = OPERATION_FREE;
     recording->operations[slot].context = 0;
     table_give_back(&operation_table, slot);

@@ -22,23 +22,23 @@ static inline Slot locate(Transfer *transfer)
 }
 
 /* Outside an update. A probe has no type. */
-static inline Payload payload_of(Transfer transfer)
+static inline Payload payload_of(Transfer *transfer)
 {
-    return transfer.type ? datatype_payload(transfer.count, transfer.type)
-                         : (Payload){.bytes = JOURNAL_UNSIZED};
+    return transfer->type ? datatype_payload(transfer->count, transfer->type)
+                          : (Payload){.bytes = JOURNAL_UNSIZED};
 }
 
-static inline Slot add(const Call *call, Transfer transfer, Payload payload, JournalEvent event)
+static inline Slot add(const Call *call, Transfer *transfer, Payload payload, JournalEvent event)
 {
-    Slot context = locate(&transfer);
-    Slot slot = operation_add(call, transfer.kind, context, transfer.peer, transfer.tag,
-                              transfer.type ? payload.bytes : 0);
+    Slot context = locate(transfer);
+    Slot slot = operation_add(call, transfer->kind, context, transfer->peer, transfer->tag,
+                              transfer->type ? payload.bytes : 0);
     if (slot)
-        journal_message(event, slot, transfer.buffer, payload);
+        journal_message(event, slot, transfer->buffer, payload);
     return slot;
 }
 
-static inline Slot start(const Call *call, Transfer transfer, Payload payload)
+static inline Slot start(const Call *call, Transfer *transfer, Payload payload)
 {
     Slot slot = add(call, transfer, payload, JOURNAL_BEGIN);
     if (slot)
@@ -47,7 +47,7 @@ static inline Slot start(const Call *call, Transfer transfer, Payload payload)
     return slot;
 }
 
-static inline void start_and_await(Call *call, Transfer transfer, Payload payload)
+static inline void start_and_await(Call *call, Transfer *transfer, Payload payload)
 {
     Slot slot = start(call, transfer, payload);
     if (!slot)
@@ -57,7 +57,7 @@ static inline void start_and_await(Call *call, Transfer transfer, Payload payloa
     call->needs_status |= operation_needs_status(&recording->operations[slot]);
 }
 
-void transfer_begins(Call *call, Transfer transfer)
+void transfer_begins(Call *call, Transfer *transfer)
 {
     Payload payload = payload_of(transfer);
     update_begin();
@@ -66,7 +66,7 @@ void transfer_begins(Call *call, Transfer transfer)
     update_end();
 }
 
-void exchange_begins(Call *call, Transfer send, Transfer receive)
+void exchange_begins(Call *call, Transfer *send, Transfer *receive)
 {
     Payload outgoing = payload_of(send);
     Payload incoming = payload_of(receive);
@@ -77,7 +77,7 @@ void exchange_begins(Call *call, Transfer send, Transfer receive)
     update_end();
 }
 
-void transfer_started(Call *call, Transfer transfer, const void *request)
+void transfer_started(Call *call, Transfer *transfer, const void *request)
 {
     if (call->result != MPI_SUCCESS)
         return;
@@ -87,7 +87,7 @@ void transfer_started(Call *call, Transfer transfer, const void *request)
     update_end();
 }
 
-void exchange_started(Call *call, Transfer send, Transfer receive, const void *request)
+void exchange_started(Call *call, Transfer *send, Transfer *receive, const void *request)
 {
     if (call->result != MPI_SUCCESS)
         return;
@@ -113,7 +113,7 @@ static void keep_prepared(const Call *call, Slot slot, const void *request, int 
     call_log(call, slot);
 }
 
-void transfer_prepared(Call *call, Transfer transfer, const void *request)
+void transfer_prepared(Call *call, Transfer *transfer, const void *request)
 {
     if (call->result != MPI_SUCCESS)
         return;
@@ -134,20 +134,20 @@ static Slot add_partitioned_context(const Call *call, Slot comm, const Transfer 
     return context_add_like(call, context_repeat_id(key), comm, CONTEXT_REQUEST);
 }
 
-void partitions_prepared(Call *call, Transfer transfer, int partitions, const void *request)
+void partitions_prepared(Call *call, Transfer *transfer, int partitions, const void *request)
 {
     if (call->result != MPI_SUCCESS)
         return;
-    uint64_t size = datatype_payload(transfer.count * partitions, transfer.type).bytes;
+    uint64_t size = datatype_payload(transfer->count * partitions, transfer->type).bytes;
     update_begin();
-    Slot comm = locate(&transfer);
-    Slot context = comm ? add_partitioned_context(call, comm, &transfer) : 0;
-    Slot slot = operation_add(call, transfer.kind, context, transfer.peer, transfer.tag, size);
-    keep_prepared(call, slot, request, transfer.kind == OPERATION_SEND ? partitions : 0);
+    Slot comm = locate(transfer);
+    Slot context = comm ? add_partitioned_context(call, comm, transfer) : 0;
+    Slot slot = operation_add(call, transfer->kind, context, transfer->peer, transfer->tag, size);
+    keep_prepared(call, slot, request, transfer->kind == OPERATION_SEND ? partitions : 0);
     update_end();
 }
 
-void probe_tried(Call *call, Transfer transfer, const int *found, const void *status)
+void probe_tried(Call *call, Transfer *transfer, const int *found, const void *status)
 {
     if (call->result != MPI_SUCCESS)
         return;
@@ -160,9 +160,9 @@ void probe_tried(Call *call, Transfer transfer, const int *found, const void *st
         return;
     }
     store_lock();
-    Slot context = locate(&transfer);
-    call_polled(call, (RecordedOperation){.peer = transfer.peer,
-                                          .tag = transfer.tag,
+    Slot context = locate(transfer);
+    call_polled(call, (RecordedOperation){.peer = transfer->peer,
+                                          .tag = transfer->tag,
                                           .context = context,
                                           .kind = OPERATION_PROBE,
                                           .flags = OPERATION_ACTIVE});

@@ -66,6 +66,8 @@ static void leak(void)
         MPI_Isend(&value, 1, MPI_INT, 1, 5, WORLD, &request); /* LEAK */
     if (rank == 1)
         MPI_Recv(&value, 1, MPI_INT, 0, 5, WORLD, IGNORE);
+    if (rank == 2)
+        MPI_Send_init(&value, 1, MPI_INT, 1, 5, WORLD, &request); /* NEVER_FREED */
 }
 
 static void overlap(void)
@@ -147,14 +149,19 @@ static void be_killed(void)
         raise(SIGKILL);
 }
 
-/* Only a signal from outside ends it. */
+/* Once the others wait for it, rank 3 says so. Only a signal ends this. */
 static void linger(void)
 {
-    if (rank == 3) {
-        puts("lingering");
-        fflush(stdout);
-        pause();
+    if (rank < 3) {
+        MPI_Sendrecv(ints, 1, MPI_INT, 3, 0, more_ints, 1, MPI_INT, 3, 0, /* AWAITS_LINGERER */
+                     WORLD, IGNORE);
+        return;
     }
+    for (int other = 0; other < 3; other++)
+        MPI_Recv(ints, 1, MPI_INT, other, 0, WORLD, IGNORE);
+    puts("lingering");
+    fflush(stdout);
+    pause();
 }
 
 static void barrier(void)

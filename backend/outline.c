@@ -100,6 +100,20 @@ static int fold_call(const Stack *stack, int level, OutlineFrame *entry)
     return level;
 }
 
+/* A name for the folded frames from `first` in to just before `end`. The outermost may have none,
+ * or may only be what starts a process, when the user's frames have all returned. */
+static const char *name_call(const Stack *stack, guint first, int end)
+{
+    gboolean has_caller = first + 1 < stack->frames->len;
+    for (int level = (int)first; level > end; level--) {
+        const char *function = stack_frame(stack, (guint)level)->function;
+        if (*function != '?' && (has_caller || *function != '_'))
+            return function;
+    }
+    const char *library = stack_frame(stack, first)->library;
+    return library ? library : "??";
+}
+
 static void clear_frame(gpointer frame)
 {
     g_free(((OutlineFrame *)frame)->function);
@@ -126,7 +140,8 @@ Outline *outline_new(Stack *stack)
         gboolean is_own = shown.kind == FRAME_SOURCE || shown.kind == FRAME_OPAQUE;
         level = is_own ? level - 1 : fold_call(stack, level, &shown);
         if (!shown.function)
-            shown.function = g_strdup(frame->function);
+            shown.function =
+                g_strdup(is_own ? frame->function : name_call(stack, shown.level, level));
         g_array_prepend_val(outline->frames, shown);
     }
     outline->own_kind = count_kind(outline, FRAME_SOURCE) > 0 ? FRAME_SOURCE : FRAME_OPAQUE;

@@ -35,6 +35,7 @@ typedef struct {
         gboolean is_pending; /* the rank is stopped with it, and gets it when it runs on */
     } last_signal;
     gint64 siblings_due_us;    /* when the other threads join a step that is taking long; or 0 */
+    gboolean is_spawning;      /* it is at the start of a function that calls vfork */
     gboolean is_in_call;       /* it runs a function for an expression, and ignores breakpoints */
     struct Observer *observer; /* of its recording, once that has been found */
     struct Drain *drain;       /* of its journal, once that has been asked for */

@@ -10,6 +10,9 @@
 /* A raw gdb command can print without end. */
 #define MAX_CONSOLE_BYTES (1 << 22)
 
+/* Starts a command's output. What comes before it is about other inferiors' stops. */
+#define OUTPUT_MARK "<rankdbg-output>"
+
 struct GdbCall {
     guint64 token;
     gboolean done;
@@ -45,6 +48,10 @@ static void fail_calls(Gdb *gdb)
 
 static void keep_text(GString *kept, const MiRecord *record)
 {
+    if (g_str_has_suffix(mi_text(record->fields), OUTPUT_MARK)) {
+        g_string_truncate(kept, 0);
+        return;
+    }
     if (kept->len >= MAX_CONSOLE_BYTES)
         return;
     g_string_append(kept, mi_text(record->fields));
@@ -253,6 +260,12 @@ const MiValue *gdb_call_wait(GdbCall *call, GError **error)
         return NULL;
     }
     return call->result->fields;
+}
+
+char *gdb_console_arguments(const char *command)
+{
+    g_autofree char *quoted = mi_quote(command);
+    return g_strconcat("console \"echo " OUTPUT_MARK "\" ", quoted, NULL);
 }
 
 const char *gdb_call_console(const GdbCall *call)

@@ -41,7 +41,9 @@ gboolean gdb_is_busy(const Gdb *gdb);
 /* Waits for the result's fields, which belong to the call. NULL, with gdb's message, if it failed.
  */
 const MiValue *gdb_call_wait(GdbCall *call, GError **error);
-/* What a finished command printed on gdb's console. */
+/* The arguments of -interpreter-exec for a command of gdb's console. The caller frees them. */
+char *gdb_console_arguments(const char *command);
+/* What such a command printed. */
 const char *gdb_call_console(const GdbCall *call);
 /* May be called before the call is done. */
 void gdb_call_free(GdbCall *call);

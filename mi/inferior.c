@@ -106,8 +106,7 @@ GdbCall *place_evaluate(Place place, const char *expression)
 
 GdbCall *place_console(Place place, const char *command)
 {
-    g_autofree char *quoted = mi_quote(command);
-    g_autofree char *arguments = g_strconcat("console ", quoted, NULL);
+    g_autofree char *arguments = gdb_console_arguments(command);
     return place_call(place, "-interpreter-exec", arguments);
 }
 
@@ -118,8 +117,8 @@ void inferior_select(const Inferior *inferior)
 
 GdbCall *inferior_ask_symbols(Inferior *inferior, const char *command)
 {
-    g_autofree char *quoted = mi_quote(command);
-    g_autofree char *arguments = g_strconcat("--language c console ", quoted, NULL);
+    g_autofree char *console = gdb_console_arguments(command);
+    g_autofree char *arguments = g_strconcat("--language c ", console, NULL);
     if (inferior->threads->len > 0)
         return place_call(inferior_place(inferior), "-interpreter-exec", arguments);
     inferior_select(inferior);
@@ -166,21 +165,15 @@ void inferior_resume_threads(Inferior *inferior)
     }
 }
 
-/* Returns whether any thread was running. Each is named: with --thread-group, gdb 13.1 takes its
- * own SIGSTOP for one that it should pass to the program. */
-static gboolean interrupt_running(GPtrArray *inferiors)
+/* Each thread is named: with --thread-group, gdb 13.1 takes its own SIGSTOP for one that it should
+ * pass to the program. */
+static void inferior_interrupt(const Inferior *inferior)
 {
-    gboolean any = FALSE;
-    for (guint i = 0; i < inferiors->len; i++) {
-        const Inferior *inferior = inferiors->pdata[i];
-        for (guint t = 0; t < inferior->threads->len; t++) {
-            const Thread *thread = inferior->threads->pdata[t];
-            if (thread->running)
-                gdb_post(inferior->gdb, "-exec-interrupt --thread %u", thread->id);
-            any = any || thread->running;
-        }
+    for (guint i = 0; i < inferior->threads->len; i++) {
+        const Thread *thread = inferior->threads->pdata[i];
+        if (thread->running)
+            gdb_post(inferior->gdb, "-exec-interrupt --thread %u", thread->id);
     }
-    return any;
 }
 
 static gboolean any_running(GPtrArray *inferiors)
@@ -196,14 +189,27 @@ void inferiors_pause(GPtrArray *inferiors)
 {
     /* A thread born just after the interrupt misses it, so it is repeated. */
     const guint repeat_ms = 100;
-    for (guint waited_ms = 0; waited_ms < PAUSE_TIMEOUT_MS && interrupt_running(inferiors);
+    for (guint waited_ms = 0; waited_ms < PAUSE_TIMEOUT_MS && any_running(inferiors);
          waited_ms += repeat_ms) {
+        for (guint i = 0; i < inferiors->len; i++)
+            inferior_interrupt(inferiors->pdata[i]);
         for (guint i = 0; i < inferiors->len; i++)
             gdb_drain(((Inferior *)inferiors->pdata[i])->gdb);
         gint64 until_us = g_get_monotonic_time() + repeat_ms * G_TIME_SPAN_MILLISECOND;
         while (any_running(inferiors) && g_get_monotonic_time() < until_us)
             main_loop_wait(until_us);
     }
+}
+
+void inferior_finish_alone(Place place)
+{
+    inferiors_pause(place.inferior->tracer->inferiors);
+    g_autoptr(GdbCall) call = place_resume(place, "-exec-finish", "");
+    if (!place_wait_resumed(place, call, NULL))
+        return;
+    gint64 until_us = g_get_monotonic_time() + PAUSE_TIMEOUT_MS * G_TIME_SPAN_MILLISECOND;
+    while (inferior_is_running(place.inferior) && g_get_monotonic_time() < until_us)
+        main_loop_wait(until_us);
 }
 
 /* Each `sharedlibrary` makes gdb work out all breakpoints anew, so one names several libraries. */

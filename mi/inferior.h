@@ -107,6 +107,11 @@ void inferior_resume_threads(Inferior *inferior);
  * meanwhile is in `stops`, as ever. One that the kernel holds is given up on after some seconds. */
 void inferiors_pause(GPtrArray *inferiors);
 
+/* Pauses every inferior in this gdb, and has one thread return from its frame, which must be quick.
+ * That is the only safe way through a vfork: if anything else happens meanwhile, gdb 13.1 loses
+ * track of a thread for good. */
+void inferior_finish_alone(Place place);
+
 /* Makes gdb read a library's symbols, for this inferior alone. They do not wait. */
 void inferior_load_library(Inferior *inferior, Library *library);
 void inferior_load_needed(Inferior *inferior);

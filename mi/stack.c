@@ -38,12 +38,21 @@ static Library *library_of(const Inferior *inferior, const MiValue *frame)
     return inferior_library_at(inferior, mi_get_number(frame, "addr"));
 }
 
+/* Beyond the loader's entry point gdb takes argc for a return address. */
+static gboolean is_past_the_end(const MiValue *frame)
+{
+    const guint64 lowest_code_address = 4096;
+    return mi_get_number(frame, "addr") < lowest_code_address;
+}
+
 /* Returns FALSE if the stack must be taken again. */
 static gboolean take_frames(Stack *stack, const MiValue *frames)
 {
     g_array_set_size(stack->frames, 0);
     for (guint level = 0; level < mi_length(frames); level++) {
         const MiValue *fields = mi_at(frames, level);
+        if (level > 0 && is_past_the_end(fields))
+            break;
         Library *library = library_of(stack->place.inferior, fields);
         if (library && !library->loaded) {
             inferior_load_library(stack->place.inferior, library);

@@ -93,6 +93,24 @@ static void drive(Agent *agent, GPtrArray *ranks, Answer *answer)
     }
 }
 
+/* Takes those among `ranks` that are about to start a program through that, and out of `ranks`.
+ * They and the ranks that were paused for it go on at the next run_settle. */
+static void pass_spawns(GPtrArray *ranks)
+{
+    for (guint i = ranks->len; i-- > 0;) {
+        Rank *rank = ranks->pdata[i];
+        if (!rank->is_spawning)
+            continue;
+        rank->is_spawning = FALSE;
+        rank_forget_stack(rank);
+        inferior_finish_alone((Place){rank->inferior, rank->thread, 0});
+        if (!g_queue_is_empty(&rank->inferior->stops))
+            g_ptr_array_remove_index(ranks, i);
+    }
+    ranks_pause(ranks);
+    ranks_read_outlines(ranks);
+}
+
 static gboolean has_stopped(const Rank *rank)
 {
     return rank->phase == PHASE_RUNNING && rank->inferior->fate == INFERIOR_ALIVE &&
@@ -119,6 +137,7 @@ static void judge_stops(Agent *agent, GPtrArray *ranks)
         g_free(verdict.detail);
     }
     breakpoints_tidy(agent);
+    pass_spawns(going_on);
     drive(agent, going_on, NULL);
 }
 
@@ -193,6 +212,7 @@ static void serve_resume(const Task *task)
         if (g_queue_is_empty(&rank->inferior->stops))
             g_ptr_array_add(going, rank);
     }
+    pass_spawns(going);
     drive(task->agent, going, task->answer);
 }
 

@@ -14,6 +14,7 @@ typedef enum {
     TRAP_OPEN_MPI_ERROR,
     TRAP_MPICH_ERROR,
     TRAP_EXIT,
+    TRAP_SPAWN,
 } TrapKind;
 
 /* Every binding ends up in the profiling interface. */
@@ -31,6 +32,10 @@ static const struct {
     /* The probe's stand-in for that, in an MPICH that is stripped. */
     {"rankdbg_fatal_mpi_error", TRAP_MPICH_ERROR, FIRST_ARGUMENT_REGISTER},
     {"_exit", TRAP_EXIT, FIRST_ARGUMENT_REGISTER},
+    /* system() and popen() come here too. */
+    {"posix_spawn", TRAP_SPAWN, NULL},
+    {"posix_spawnp", TRAP_SPAWN, NULL},
+    {"vfork", TRAP_SPAWN, NULL},
 };
 
 struct Traps {
@@ -96,7 +101,8 @@ static char *describe_error(const char *code, gboolean is_open_mpi)
 gboolean traps_judge(guint tag, Rank *rank, guint thread, StopCause *cause, char **detail)
 {
     TrapKind kind = trapped[tag - FIRST_TAG].kind;
-    if (kind == TRAP_INIT || rank->stage == MPI_STAGE_ABORTING)
+    rank->is_spawning = kind == TRAP_SPAWN;
+    if (kind == TRAP_INIT || kind == TRAP_SPAWN || rank->stage == MPI_STAGE_ABORTING)
         return FALSE;
     if (kind == TRAP_FINALIZE)
         rank->stage = MPI_STAGE_FINALISING;
@@ -106,7 +112,8 @@ gboolean traps_judge(guint tag, Rank *rank, guint thread, StopCause *cause, char
     g_autofree char *code = read_argument(rank, thread, trapped[tag - FIRST_TAG].code);
     *cause = kind == TRAP_EXIT ? CAUSE_EARLY_EXIT : CAUSE_ABORT;
     if (kind == TRAP_EXIT)
-        *detail = g_strdup_printf("exit with status %s%s", code,
+        *detail = g_strdup_printf("%s with status %s%s",
+                                  rank->outline->own_count > 0 ? "exit" : "return from main", code,
                                   rank->stage == MPI_STAGE_UNKNOWN ? "" : " before MPI_Finalize");
     else if (kind == TRAP_ABORT)
         *detail = g_strdup_printf("MPI_Abort with error code %s", code);

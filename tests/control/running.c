@@ -126,7 +126,7 @@ static Debugger *check_failure(Test *test, const char *how, const char *reason, 
     assert_json_like(event, "detail", detail);
     assert_groups(debugger_ok(debugger, "[1] print $rank"), "1=1");
     g_autofree char *marker = g_ascii_strup(how, -1);
-    if (!g_str_equal(how, "overflow")) {
+    if (!g_str_equal(how, "overflow") && !g_str_equal(how, "return")) {
         assert_json(event, "line", test_printf(test, "%d", test_line("failing.c", marker)));
         assert_json_like(event, "stack.*.function", "*fail;main");
     }
@@ -158,6 +158,20 @@ static void an_early_exit_holds_the_job(Test *test)
     check_failure(test, "exit", "early-exit", "*status 3*");
 }
 
+static void so_does_a_return_from_main(Test *test)
+{
+    check_failure(test, "return", "early-exit", "return from main with status 4*");
+}
+
+static void a_killed_rank_is_announced(Test *test)
+{
+    const char *program = test_program(test, "failing.c", "");
+    Debugger *debugger = debugger_launch(test, "", 3, test_printf(test, "%s kill", program));
+    debugger_ok(debugger, "continue");
+    debugger_await(debugger, "exited", "*SIGKILL*");
+    assert_json_like(debugger_ok(debugger, "[1] ranks"), "groups.*.state", "exited");
+}
+
 static void a_stack_overflow_is_shown_in_short(Test *test)
 {
     Debugger *debugger = check_failure(test, "overflow", "signal", "SIGSEGV*");
@@ -179,6 +193,8 @@ int main(int argc, char **argv)
     TEST_ADD("/running", a_failed_assertion_holds_the_job, ON_MPICH);
     TEST_ADD("/running", mpi_abort_holds_the_job, ON_BOTH | IN_EACH_GDB_MODE);
     TEST_ADD("/running", an_early_exit_holds_the_job, ON_BOTH | IN_EACH_GDB_MODE);
+    TEST_ADD("/running", so_does_a_return_from_main, ON_OPENMPI);
+    TEST_ADD("/running", a_killed_rank_is_announced, ON_BOTH | IN_EACH_GDB_MODE);
     TEST_ADD("/running", a_stack_overflow_is_shown_in_short, ON_MPICH);
     return g_test_run();
 }

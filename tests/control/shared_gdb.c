@@ -159,6 +159,14 @@ static void libraries_are_read_when_they_matter(Test *test)
                 test_printf(test, "0-1,main,%d", test_line("plugin_user.c", "ROOT")));
 }
 
+static void ranks_may_start_other_programs(Test *test)
+{
+    Debugger *debugger = debugger_launch(test, "", 4, test_program(test, "spawner.c", ""));
+    debugger_ok(debugger, "break finished");
+    assert_json(stops_after(debugger, "continue"), "*.ranks,function", "0-3,finished");
+    assert_groups(debugger_ok(debugger, "print statuses"), "0-3=80");
+}
+
 static void threads_stop_and_step_together(Test *test)
 {
     const char *flags = test->mpi == ON_MPICH ? "-fopenmp -no-pie" : "-fopenmp";
@@ -193,6 +201,7 @@ int main(int argc, char **argv)
     TEST_ADD("/shared-gdb", raw_commands_act_on_their_own_rank, everywhere);
     TEST_ADD("/shared-gdb", gdbs_own_variables_are_not_shared, ON_MPICH);
     TEST_ADD("/shared-gdb", libraries_are_read_when_they_matter, everywhere);
+    TEST_ADD("/shared-gdb", ranks_may_start_other_programs, everywhere);
     TEST_ADD("/shared-gdb", threads_stop_and_step_together, everywhere);
     return g_test_run();
 }

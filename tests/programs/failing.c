@@ -1,5 +1,6 @@
 /* Rank 1 fails as the argument says, while the others wait for it. */
 #include <mpi.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,6 +19,8 @@ static void fail(const char *how, volatile int *nowhere)
         abort(); /* ASSERT */
     if (strcmp(how, "abort") == 0)
         MPI_Abort(MPI_COMM_WORLD, 7); /* ABORT */
+    if (strcmp(how, "kill") == 0)
+        raise(SIGKILL);
     if (strcmp(how, "overflow") == 0)
         recurse(0);
     exit(3); /* EXIT */
@@ -28,6 +31,8 @@ int main(int argc, char **argv)
     int rank;
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    if (rank == 1 && strcmp(argv[1], "return") == 0)
+        return 4;
     if (rank == 1)
         fail(argv[1], NULL);
     MPI_Barrier(MPI_COMM_WORLD);

@@ -1,5 +1,6 @@
 #include "backend/agent.h"
 
+#include "backend/finding/assertion.h"
 #include "backend/handler.h"
 #include "backend/run/breakpoints.h"
 #include "backend/run/join.h"
@@ -177,6 +178,7 @@ static void close_agent(Server *server)
     if (agent->drain_timer)
         g_source_remove(agent->drain_timer);
     breakpoints_free(agent->breakpoints);
+    g_clear_pointer(&agent->assertion, assertion_free);
     traps_free(agent->traps);
     g_hash_table_unref(agent->known_answers);
     tracer_pool_free(agent->pool);

@@ -1,6 +1,10 @@
 #include "backend/handler.h"
 
 static const Handler *const handlers[REQUEST_COUNT] = {
+    [REQUEST_ASSERT] = &handler_assert,
+    [REQUEST_ASSERT_ORDER] = &handler_assert_order,
+    [REQUEST_ASSERT_PIECE] = &handler_assert_piece,
+    [REQUEST_SIGHTINGS] = &handler_sightings,
     [REQUEST_RELABEL] = &handler_relabel,
     [REQUEST_RESUME] = &handler_resume,
     [REQUEST_INTERRUPT] = &handler_interrupt,
@@ -119,7 +123,7 @@ static const char *find_remedy(const Rank *rank, const char *message)
     return "";
 }
 
-void task_fail(const Task *task, const Rank *rank, const char *message)
+char *handler_explain(const Rank *rank, const char *message)
 {
     /* gdb's own advice for this one would replace the program's symbols. */
     if (g_str_has_prefix(message, "No symbol table is loaded"))
@@ -127,7 +131,13 @@ void task_fail(const Task *task, const Rank *rank, const char *message)
     if (g_str_has_prefix(message, "The program being debugged") && strstr(message, "restored"))
         message = "The call crashed or did not return in time. The rank is back where it was, but "
                   "what the call changed stays changed.";
-    answer_fail(task->answer, rank->number, "%s%s", message, find_remedy(rank, message));
+    return g_strconcat(message, find_remedy(rank, message), NULL);
+}
+
+void task_fail(const Task *task, const Rank *rank, const char *message)
+{
+    g_autofree char *explained = handler_explain(rank, message);
+    answer_fail(task->answer, rank->number, "%s", explained);
 }
 
 const MiValue *task_wait(const Task *task, const Rank *rank, GdbCall *call)

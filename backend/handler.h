@@ -30,11 +30,14 @@ extern const Handler handler_resume, handler_interrupt, handler_run_free, handle
     handler_variables, handler_evaluate, handler_call, handler_read, handler_elements,
     handler_differences, handler_test, handler_raw_read, handler_raw, handler_locate,
     handler_complete, handler_pictures, handler_calls;
-extern const Handler handler_relabel;
+extern const Handler handler_relabel, handler_sightings, handler_assert, handler_assert_order,
+    handler_assert_piece;
 extern const Handler handler_journal, handler_lines;
 extern const Handler handler_sample, handler_pending;
 
 Answer *handler_serve(Agent *agent, const RankSet *ranks, GVariant *request);
+/* gdb's error, with the remedy where we know one. The caller frees it. */
+char *handler_explain(const Rank *rank, const char *message);
 
 /* Waits for a call made for `rank`. If it failed, that is the rank's error, and gives NULL. So does
  * a NULL call, whose rank must have an error already. */

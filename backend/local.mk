@@ -24,5 +24,7 @@ librankdbg_a_SOURCES += \
 
 include backend/values/local.mk
 
+include backend/finding/local.mk
+
 private_PROGRAMS += lib/rankdbg/rankdbg-agent
 lib_rankdbg_rankdbg_agent_SOURCES = backend/main.c

@@ -12,6 +12,8 @@ bench_speed_SOURCES = \
 bench_speed_LDADD = $(harness_libs) -lutil
 check_PROGRAMS += bench/arrays
 bench_arrays_LDADD = $(harness_libs)
+check_PROGRAMS += bench/finding
+bench_finding_LDADD = $(harness_libs)
 EXTRA_DIST += bench/array_subject.c bench/subject.c
 
 check_PROGRAMS += bench/recorder
@@ -19,7 +21,8 @@ bench_recorder_LDADD = $(harness_libs)
 EXTRA_DIST += bench/call_cost.c
 
 .PHONY: bench
-bench: all bench/speed bench/arrays bench/recorder
+bench: all bench/speed bench/arrays bench/finding bench/recorder
 	bench/speed --keep-going $(BENCH_RANKS)
 	bench/arrays --keep-going
+	bench/finding --keep-going
 	bench/recorder --keep-going

@@ -9,6 +9,7 @@ const Command *const command_table[] = {
     &command_ranks, &command_threads, &command_thread, &command_backtrace,
     &command_frame, &command_up, &command_down, &command_list, &command_info,
     &command_print, &command_compare, &command_set, &command_call,
+    &command_outliers, &command_assert,
     &command_focus, &command_group, &command_groups, &command_ungroup, &command_relabel,
     &command_queues, &command_why, &command_calls,
     &command_gdb, &command_restart, &command_detach, &command_kill, &command_quit, &command_help,

@@ -17,6 +17,7 @@ static void render_reason(json_t *event, GString *text)
         {"breakpoint", "breakpoint", ""},
         {"watchpoint", "watchpoint", ""},
         {"out-of-scope", "watchpoint", " is deleted: its frame has returned"},
+        {"assertion", NULL, "assertion"},
         {"finish", NULL, "returned"},
         {"cannot-run", NULL, "cannot run"},
         {"signal", NULL, "crashed"},

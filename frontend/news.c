@@ -1,5 +1,6 @@
 #include "frontend/news.h"
 
+#include "frontend/finding/referee.h"
 #include "frontend/result.h"
 #include "frontend/session_state.h"
 #include "frontend/source.h"
@@ -19,6 +20,7 @@ static const char *const cause_names[CAUSE_COUNT] = {
     [CAUSE_RETURNED] = "finish",
     [CAUSE_BREAKPOINT] = "breakpoint",
     [CAUSE_WATCHPOINT] = "watchpoint",
+    [CAUSE_ASSERTION] = "assertion",
     [CAUSE_OUT_OF_SCOPE] = "out-of-scope",
     [CAUSE_CANNOT_RUN] = "cannot-run",
     [CAUSE_SIGNAL] = "signal",
@@ -215,6 +217,8 @@ void news_receive(Session *session, const Answer *events)
     take_each(session, events->values, EVENT_SPENT_TYPE, take_spent);
     take_each(session, events->values, EVENT_EXITED_TYPE, take_exit);
     take_each(session, events->errors, "s", take_loss);
+    if (session->referee)
+        referee_receive(session->referee, events);
 
     if (session->is_starting)
         return;

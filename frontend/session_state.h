@@ -36,6 +36,7 @@ struct Session {
 
     Groups *groups;
     BreakpointList *breakpoints;
+    struct Referee *referee; /* while `assert` runs */
     RankSet *focus;
     char *focus_name;
     char *listed_path; /* where a bare `list` goes on, or NULL */

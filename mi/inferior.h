@@ -31,6 +31,7 @@ typedef enum {
 typedef struct {
     guint thread;
     StopReason reason;
+    guint64 address;
     GArray *tags;   /* guint: of every breakpoint that was hit (mi/placement.h) */
     GArray *strays; /* guint: likewise, of those that were meant for another inferior */
     char *signal;   /* "SIGSEGV" */

@@ -140,6 +140,7 @@ static void add_stop(Tracer *tracer, Inferior *inferior, guint thread, const MiV
 {
     Stop *stop = g_new0(Stop, 1);
     stop->thread = thread;
+    stop->address = mi_get_number(mi_get(fields, "frame"), "addr");
     stop->reason = STOP_PAUSED;
     stop->tags = g_array_new(FALSE, FALSE, sizeof(guint));
     stop->strays = g_array_new(FALSE, FALSE, sizeof(guint));

@@ -2,6 +2,7 @@
  * which event it is, and its errors are the ranks that were lost, with the reason. */
 #pragma once
 
+#include "proto/finding.h"
 #include "proto/request.h"
 
 /* The ranks are under a gdb: the job's size, and their executable. */
@@ -13,6 +14,9 @@
 
 /* A temporary breakpoint or a watchpoint is gone from these ranks: its number. */
 #define EVENT_SPENT_TYPE "u"
+
+/* The ranks wait at a visit of the assertion: its number, from 1, and what they have. */
+#define EVENT_VISIT_TYPE "(t" OBSERVATION_TYPE ")"
 
 /* The exit status, and the name of the signal that killed them or "". */
 #define EVENT_EXITED_TYPE "(is)"
@@ -27,6 +31,7 @@ typedef enum {
     CAUSE_RETURNED,
     CAUSE_BREAKPOINT,
     CAUSE_WATCHPOINT,
+    CAUSE_ASSERTION,
     CAUSE_OUT_OF_SCOPE,
     CAUSE_CANNOT_RUN,
     CAUSE_SIGNAL,

@@ -52,6 +52,15 @@ typedef enum {
     REQUEST_RAW,
     /* (au): what $rank is to be, by world rank. No values. */
     REQUEST_RELABEL,
+    /* (): a SIGHTING_TYPE of proto/finding.h for each variable, the selected thread's FRAMES_TYPE,
+     * and "s" for what was left out. */
+    REQUEST_SIGHTINGS,
+    /* (y s s): a Claim, the expression and the location. SITE_TYPE; visits come as events. */
+    REQUEST_ASSERT,
+    /* (y): an AssertOrder. No values. */
+    REQUEST_ASSERT_ORDER,
+    /* (t t): a visit, and the number of a piece, from 0. PIECE_TYPE, if the agent has it. */
+    REQUEST_ASSERT_PIECE,
     /* (s): a location. FRAME_TYPE. */
     REQUEST_LOCATE,
     /* (s): the start of a gdb command. "s", once for each completion. */

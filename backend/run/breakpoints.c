@@ -206,13 +206,6 @@ void breakpoints_restore(Agent *agent, GPtrArray *ranks)
     breakpoints_refresh(agent);
 }
 
-static GVariant *encode_site(const Site *site)
-{
-    return g_variant_new(SITE_TYPE, site->path ? FRAME_SOURCE : FRAME_OPAQUE,
-                         site->function ? site->function : "", site->path ? site->path : "",
-                         site->line, "", site->is_pending);
-}
-
 /* gdb would plant an address in its other inferiors too, where it may be in mid-instruction. */
 static void isolate_for_address(const Task *task)
 {
@@ -251,7 +244,7 @@ static void serve_break(const Task *task)
             task_fail(task, rank, site->error);
         } else {
             rank_set_add(breakpoint->ranks, rank->number);
-            answer_add(task->answer, rank->number, encode_site(site));
+            answer_add(task->answer, rank->number, locations_encode_site(site));
         }
     }
     breakpoints_tidy(task->agent);

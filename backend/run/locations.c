@@ -1,5 +1,6 @@
 #include "backend/run/locations.h"
 
+#include "proto/request.h"
 #include "target/elf_file.h"
 #include "target/process.h"
 
@@ -102,4 +103,11 @@ void locations_break(Placements *placements, const char *location, PlaceFlags fl
             site->error = g_strconcat(cause, remedy_for(cause), NULL);
         }
     }
+}
+
+GVariant *locations_encode_site(const Site *site)
+{
+    return g_variant_new(SITE_TYPE, site->path ? FRAME_SOURCE : FRAME_OPAQUE,
+                         site->function ? site->function : "", site->path ? site->path : "",
+                         site->line, "", site->is_pending);
 }

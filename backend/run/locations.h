@@ -8,3 +8,6 @@
  * any other program it could never be hit, and is an error. */
 void locations_break(Placements *placements, const char *location, PlaceFlags flags,
                      GPtrArray *sites);
+
+/* A floating SITE_TYPE. */
+GVariant *locations_encode_site(const Site *site);

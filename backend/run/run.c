@@ -1,5 +1,6 @@
 #include "backend/run/run.h"
 
+#include "backend/finding/assertion.h"
 #include "backend/handler.h"
 #include "backend/run/breakpoints.h"
 #include "backend/run/verdict.h"
@@ -128,7 +129,7 @@ static void judge_stops(Agent *agent, GPtrArray *ranks)
     for (guint i = 0; i < ranks->len; i++) {
         Rank *rank = ranks->pdata[i];
         Verdict verdict = {0};
-        if (rank->inferior->fate != INFERIOR_ALIVE)
+        if (rank->inferior->fate != INFERIOR_ALIVE || assertion_detains(agent, rank))
             continue;
         if (verdict_reach(agent, rank, &verdict))
             run_report_stop(agent, rank, verdict.cause, verdict.breakpoint, verdict.detail);
@@ -143,9 +144,11 @@ static void judge_stops(Agent *agent, GPtrArray *ranks)
 
 gboolean run_settle(Agent *agent)
 {
+    gboolean had_visits = assertion_take_visits(agent);
     g_autoptr(GPtrArray) stopped = g_ptr_array_new();
     for (guint i = 0; i < agent->ranks->len; i++) {
-        if (has_stopped(agent->ranks->pdata[i]))
+        if (has_stopped(agent->ranks->pdata[i]) &&
+            !assertion_detains(agent, agent->ranks->pdata[i]))
             g_ptr_array_add(stopped, agent->ranks->pdata[i]);
     }
     if (stopped->len > 0)
@@ -159,7 +162,7 @@ gboolean run_settle(Agent *agent)
             any_ended = TRUE;
         }
     }
-    return stopped->len > 0 || any_ended;
+    return had_visits || stopped->len > 0 || any_ended;
 }
 
 void run_wait(Agent *agent, gboolean may_block)

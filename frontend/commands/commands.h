@@ -13,7 +13,7 @@ extern const Command command_ranks, command_info;
 extern const Command command_list;
 extern const Command command_print, command_compare, command_set, command_call;
 extern const Command command_focus, command_group, command_groups, command_ungroup;
-extern const Command command_relabel;
+extern const Command command_outliers, command_assert, command_relabel;
 extern const Command command_queues, command_why, command_calls;
 extern const Command command_gdb;
 extern const Command command_restart, command_detach, command_kill, command_quit;

@@ -1,0 +1,19 @@
+/* Follows an assertion while its ranks run: lets them past each visit as the ledger allows, and
+ * stops them all once the first faulty visit is known. It works from the main context. */
+#pragma once
+
+#include "frontend/finding/ledger.h"
+#include "frontend/session.h"
+
+typedef struct Referee Referee;
+
+/* The session has one at a time. `ranks` must outlive it. */
+Referee *referee_new(Session *session, const RankSet *ranks);
+/* Also ends the assertion in the agents. */
+void referee_free(Referee *referee);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Referee, referee_free)
+
+/* Call it after each batch of events. */
+void referee_receive(Referee *referee, const Answer *events);
+
+const Ledger *referee_ledger(const Referee *referee);

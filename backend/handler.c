@@ -1,5 +1,7 @@
 #include "backend/handler.h"
 
+#define RANK_HAS_EXITED "The rank has exited."
+
 static const Handler *const handlers[REQUEST_COUNT] = {
     [REQUEST_ASSERT] = &handler_assert,
     [REQUEST_ASSERT_ORDER] = &handler_assert_order,
@@ -40,7 +42,7 @@ static const char *find_obstacle(const Rank *rank, Needs needs)
     if (needs == NEEDS_ANY_RANKS)
         return NULL;
     if (rank->inferior->fate == INFERIOR_EXITED)
-        return "The rank has exited.";
+        return RANK_HAS_EXITED;
     if (rank->inferior->fate == INFERIOR_LOST)
         return rank->inferior->fate_detail;
     if (needs == NEEDS_STOPPED_RANKS && rank->phase == PHASE_RUNNING)
@@ -136,7 +138,9 @@ char *handler_explain(const Rank *rank, const char *message)
 
 void task_fail(const Task *task, const Rank *rank, const char *message)
 {
-    g_autofree char *explained = handler_explain(rank, message);
+    inferior_check_alive(rank->inferior);
+    g_autofree char *explained =
+        handler_explain(rank, rank->inferior->fate == INFERIOR_EXITED ? RANK_HAS_EXITED : message);
     answer_fail(task->answer, rank->number, "%s", explained);
 }
 

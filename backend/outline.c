@@ -105,12 +105,14 @@ static int fold_call(const Stack *stack, int level, OutlineFrame *entry)
 static const char *name_call(const Stack *stack, guint first, int end)
 {
     gboolean has_caller = first + 1 < stack->frames->len;
+    const char *library = stack_frame(stack, first)->library;
+    if (!has_caller && library && g_str_has_prefix(library, "ld"))
+        return "(before main)";
     for (int level = (int)first; level > end; level--) {
         const char *function = stack_frame(stack, (guint)level)->function;
         if (*function != '?' && (has_caller || *function != '_'))
             return function;
     }
-    const char *library = stack_frame(stack, first)->library;
     return library ? library : "??";
 }
 

@@ -63,6 +63,8 @@ static void on_launcher_ended(int status, gpointer data)
     g_autoptr(RankSet) unseen = rank_set_new_all(session->roster->size);
     rank_set_subtract(unseen, session->roster->joined);
     lose_ranks(session, unseen, "The job ended before MPI_Init had returned there.");
+    /* This makes the agents look for ranks that were killed unnoticed. */
+    session_tell(session, session->roster->joined, request_new(REQUEST_INTERRUPT, "()"));
 }
 
 static gboolean open_tree(Session *session, const char *gdb, GError **error)

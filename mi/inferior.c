@@ -2,6 +2,7 @@
 
 #include "common/main_loop.h"
 #include "mi/tracer.h"
+#include "target/process.h"
 
 /* A thread in uninterruptible sleep, as on a hung file system, cannot be stopped. */
 #define PAUSE_TIMEOUT_MS 5000
@@ -47,6 +48,18 @@ void inferior_lose(Inferior *inferior, const char *reason)
         return;
     inferior->fate = INFERIOR_LOST;
     inferior->fate_detail = g_strdup(reason);
+    g_ptr_array_set_size(inferior->threads, 0);
+}
+
+void inferior_check_alive(Inferior *inferior)
+{
+    if (inferior->fate != INFERIOR_ALIVE || process_is_alive(inferior->pid))
+        return;
+    gdb_catch_up(inferior->gdb);
+    if (inferior->fate != INFERIOR_ALIVE)
+        return;
+    inferior->fate = INFERIOR_EXITED;
+    inferior->fate_detail = g_strdup("SIGKILL");
     g_ptr_array_set_size(inferior->threads, 0);
 }
 
@@ -198,6 +211,10 @@ void inferiors_pause(GPtrArray *inferiors)
         gint64 until_us = g_get_monotonic_time() + repeat_ms * G_TIME_SPAN_MILLISECOND;
         while (any_running(inferiors) && g_get_monotonic_time() < until_us)
             main_loop_wait(until_us);
+        for (guint i = 0; i < inferiors->len; i++) {
+            if (inferior_is_running(inferiors->pdata[i]))
+                inferior_check_alive(inferiors->pdata[i]);
+        }
     }
 }
 

@@ -68,6 +68,8 @@ void inferior_free(Inferior *inferior);
 
 void inferior_drop_stops(Inferior *inferior);
 void inferior_lose(Inferior *inferior, const char *reason);
+/* gdb 13.1 says nothing of a process that is killed while it is stopped. This finds out. */
+void inferior_check_alive(Inferior *inferior);
 /* NULL if it has ended. */
 Thread *inferior_thread(const Inferior *inferior, guint id);
 /* 0 if there is none. */

@@ -153,6 +153,7 @@ void release_ranks(Agent *agent, gboolean kills)
     g_autoptr(GPtrArray) live = g_ptr_array_new();
     for (guint i = 0; i < ranks->len; i++) {
         Rank *rank = ranks->pdata[i];
+        inferior_check_alive(rank->inferior);
         if (rank->inferior->fate == INFERIOR_ALIVE)
             g_ptr_array_add(live, rank);
         rank->phase = PHASE_GONE;

@@ -227,6 +227,8 @@ static void serve_interrupt(const Task *task)
         Rank *rank = task->ranks->pdata[i];
         if (rank->phase == PHASE_RUNNING)
             goal_set(&rank->goal, GOAL_STOP, CAUSE_INTERRUPTED);
+        else if (rank->phase == PHASE_STOPPED)
+            inferior_check_alive(rank->inferior);
     }
 }
 

@@ -172,6 +172,19 @@ static void a_killed_rank_is_announced(Test *test)
     assert_json_like(debugger_ok(debugger, "[1] ranks"), "groups.*.state", "exited");
 }
 
+static void so_is_one_that_is_killed_while_stopped(Test *test)
+{
+    Debugger *debugger = loop_start(test, "", 2, "");
+    g_autofree char *pid =
+        json_text_at(debugger_ok(debugger, "[1] gdb info proc"), "groups.0.value");
+    g_assert_true(g_str_has_prefix(pid, "process "));
+    kill((pid_t)strtol(pid + strlen("process "), NULL, 10), SIGKILL);
+    debugger_send(debugger, "continue");
+    debugger_await(debugger, "exited", "*SIGKILL*");
+    debugger_result(debugger);
+    assert_groups(debugger_ok(debugger, "[1] ranks"), "1=exited");
+}
+
 static void a_stack_overflow_is_shown_in_short(Test *test)
 {
     Debugger *debugger = check_failure(test, "overflow", "signal", "SIGSEGV*");
@@ -195,6 +208,7 @@ int main(int argc, char **argv)
     TEST_ADD("/running", an_early_exit_holds_the_job, ON_BOTH | IN_EACH_GDB_MODE);
     TEST_ADD("/running", so_does_a_return_from_main, ON_OPENMPI);
     TEST_ADD("/running", a_killed_rank_is_announced, ON_BOTH | IN_EACH_GDB_MODE);
+    TEST_ADD("/running", so_is_one_that_is_killed_while_stopped, ON_BOTH);
     TEST_ADD("/running", a_stack_overflow_is_shown_in_short, ON_MPICH);
     return g_test_run();
 }

@@ -18,6 +18,7 @@ librankdbg_a_SOURCES += \
 	backend/run/intrusion.c backend/run/intrusion.h \
 	backend/run/join.c backend/run/join.h \
 	backend/run/locations.c backend/run/locations.h \
+	backend/run/prologue.c backend/run/prologue.h \
 	backend/run/run.c backend/run/run.h \
 	backend/run/traps.c backend/run/traps.h \
 	backend/run/verdict.c backend/run/verdict.h

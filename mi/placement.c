@@ -116,6 +116,7 @@ static void describe_site(Site *site, const MiValue *breakpoint, PlaceFlags flag
     site->function = g_strdup(mi_get_text(location, "func"));
     site->path = g_strdup(mi_get_text(location, "fullname"));
     site->line = (guint)mi_get_number(location, "line");
+    site->address = mi_get_number(location, "addr");
     site->is_pending = !location && (flags & PLACE_PENDING);
     if (!location && !site->is_pending)
         site->error = g_strdup("That location is not in this rank's program.");
@@ -161,6 +162,14 @@ void placements_break(Placements *placements, const char *location, PlaceFlags f
                      is_shared);
         describe_site(site, breakpoint, flags);
     }
+}
+
+/* A breakpoint that is never enabled is the one way to have gdb resolve a location over MI. */
+void sites_locate(GPtrArray *sites, const char *location)
+{
+    Placements *placements = placements_new(0);
+    placements_break(placements, location, PLACE_CONDITIONAL, sites);
+    placements_free(placements);
 }
 
 static GdbCall *send_condition(const Site *site, guint number)

@@ -24,6 +24,7 @@ typedef struct {
     char *function;  /* these are NULL where unknown, as while it is pending */
     char *path;
     guint line;
+    guint64 address;
     gboolean is_pending;
 } Site;
 
@@ -40,6 +41,9 @@ typedef enum {
 void placements_break(Placements *placements, const char *location, PlaceFlags flags,
                       GPtrArray *sites);
 void placements_set_conditions(Placements *placements, GPtrArray *sites);
+
+/* Says where a breakpoint would be, and leaves none. */
+void sites_locate(GPtrArray *sites, const char *location);
 
 /* `verb` is watch, rwatch or awatch. Only the processor's watchpoints are accepted: gdb
  * would single-step every inferior for one of its own. */

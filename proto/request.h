@@ -140,8 +140,8 @@ typedef enum {
 #define SELECTED_TYPE "(u" FRAME_TYPE ")"
 /* The value's text, abridged if it is long, and then a digest of all of it, or "". */
 #define VALUE_TYPE "(ss)"
-/* Its position in the frame, its name and its value. */
-#define VARIABLE_TYPE "(us" VALUE_TYPE ")"
+/* Its function, its position in the frame, its name and its value. */
+#define VARIABLE_TYPE "(sus" VALUE_TYPE ")"
 
 /* `format` and what follows are g_variant_new's. Returns a floating reference. */
 GVariant *request_new(RequestVerb verb, const char *format, ...);

@@ -2,7 +2,6 @@
 #include "backend/handler.h"
 #include "mi/placement.h"
 
-/* A breakpoint that is never enabled is the one way to have gdb resolve a location over MI. */
 static void serve_locate(const Task *task)
 {
     const char *location;
@@ -10,9 +9,7 @@ static void serve_locate(const Task *task)
     g_autoptr(GPtrArray) sites = sites_new();
     for (guint i = 0; i < task->ranks->len; i++)
         sites_add(sites, inferior_place(((Rank *)task->ranks->pdata[i])->inferior));
-    Placements *placements = placements_new(0);
-    placements_break(placements, location, PLACE_CONDITIONAL, sites);
-    placements_free(placements);
+    sites_locate(sites, location);
 
     for (guint i = 0; i < sites->len; i++) {
         const Rank *rank = task->ranks->pdata[i];

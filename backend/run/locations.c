@@ -1,5 +1,6 @@
 #include "backend/run/locations.h"
 
+#include "backend/run/prologue.h"
 #include "proto/request.h"
 #include "target/elf_file.h"
 #include "target/process.h"
@@ -92,7 +93,9 @@ void locations_break(Placements *placements, const char *location, PlaceFlags fl
 {
     for (guint i = 0; i < sites->len; i++)
         inferior_load_needed(((Site *)sites->pdata[i])->place.inferior);
-    placements_break(placements, location, flags, sites);
+    g_autofree char *body =
+        sites->len > 0 ? prologue_skip(((Site *)sites->pdata[0])->place.inferior, location) : NULL;
+    placements_break(placements, body ? body : location, flags, sites);
     retry(placements, location, flags, sites, load_definers);
     retry(placements, location, flags | PLACE_PENDING, sites, prepare_for_dlopen);
 

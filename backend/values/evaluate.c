@@ -117,9 +117,10 @@ static void serve_variables(const Task *task)
             const char *name = mi_get_text(variable, "name");
             const char *text = mi_get_text(variable, "value");
             if (name && text && (mi_get(variable, "arg") != NULL) == wants_arguments)
-                answer_add(
-                    task->answer, rank->number,
-                    g_variant_new("(us@" VALUE_TYPE ")", v, name, tidy_value(rank, name, text)));
+                answer_add(task->answer, rank->number,
+                           g_variant_new("(sus@" VALUE_TYPE ")",
+                                         rank_selected_frame(rank)->function, v, name,
+                                         tidy_value(rank, name, text)));
         }
     }
 }

@@ -125,14 +125,16 @@ const Command command_call = {
     .render = compare_render,
 };
 
+/* By function, position and name. */
 static gint compare_positions(gconstpointer a, gconstpointer b)
 {
-    guint32 positions[2];
-    const char *names[2];
-    g_variant_get((*(ValueGroup *const *)a)->value, "(u&s*)", &positions[0], &names[0], NULL);
-    g_variant_get((*(ValueGroup *const *)b)->value, "(u&s*)", &positions[1], &names[1], NULL);
-    return positions[0] != positions[1] ? (positions[0] > positions[1] ? 1 : -1)
-                                        : strcmp(names[0], names[1]);
+    int order = 0;
+    for (gsize i = 0; i < 3 && order == 0; i++) {
+        g_autoptr(GVariant) first = g_variant_get_child_value((*(ValueGroup *const *)a)->value, i);
+        g_autoptr(GVariant) second = g_variant_get_child_value((*(ValueGroup *const *)b)->value, i);
+        order = g_variant_compare(first, second);
+    }
+    return order;
 }
 
 gboolean values_list_variables(const Invocation *call, gboolean arguments, GError **error)
@@ -147,11 +149,12 @@ gboolean values_list_variables(const Invocation *call, gboolean arguments, GErro
     json_t *groups = NULL;
     for (guint i = 0; i < values->len; i++) {
         const ValueGroup *group = values->pdata[i];
+        const char *function;
         const char *name;
         g_autoptr(GVariant) value = NULL;
-        g_variant_get(group->value, "(u&s*)", NULL, &name, &value);
+        g_variant_get(group->value, "(&su&s*)", &function, NULL, &name, &value);
         if (i == 0 || compare_positions(&values->pdata[i - 1], &values->pdata[i]) != 0) {
-            json_t *variable = json_pack("{ss}", "name", name);
+            json_t *variable = json_pack("{ss ss}", "name", name, "function", function);
             json_array_append_new(variables, variable);
             groups = result_add_list(variable, "groups");
         }
@@ -163,8 +166,15 @@ gboolean values_list_variables(const Invocation *call, gboolean arguments, GErro
 void values_render_variables(json_t *result, GString *text)
 {
     json_t *variables = json_object_get(result, "variables");
+    /* Starting from the last function gives headings only if there are several. */
+    const char *function =
+        result_text(json_array_get(variables, json_array_size(variables) - 1), "function");
     for (gsize i = 0; i < json_array_size(variables); i++) {
         json_t *variable = json_array_get(variables, i);
+        if (!g_str_equal(function, result_text(variable, "function"))) {
+            function = result_text(variable, "function");
+            g_string_append_printf(text, "In %s:\n", function);
+        }
         json_t *groups = json_object_get(variable, "groups");
         gboolean agrees = json_array_size(groups) == 1;
         g_string_append_printf(text, agrees ? "%s" : "%s\n", result_text(variable, "name"));

@@ -28,6 +28,8 @@ static void stacks_merge_and_ranks_group(Test *test)
     assert_json_like(partly, "errors.*.ranks,message", "3,No symbol \"number\"*");
     assert_groups(debugger_ok(debugger, "[ends,stopped] print $size"), "0-1,3=4");
     assert_json(debugger_ok(debugger, "[1] info args"), "variables.*.name", "number");
+    assert_json(debugger_ok(debugger, "info args"), "variables.*.function,name",
+                "main,argc;main,argv;twice,number");
     assert_json_like(debugger_ok(debugger, "list"), "lines.5.ranks,text", "1,*TWICE*");
     assert_json(debugger_ok(debugger, "list loop.c:1,2"), "lines.*.line", "1;2");
 }

@@ -116,6 +116,16 @@ static void a_condition_that_cannot_be_evaluated_says_so(Test *test)
                      "0-1,*Cannot access memory*");
 }
 
+static void a_fortran_procedure_stops_with_its_arguments_ready(Test *test)
+{
+    Debugger *debugger = debugger_launch(test, "", 2, test_program(test, "procedure.f90", ""));
+    debugger_ok(debugger, "break Advance if amount > 0");
+    assert_stop(test, debugger, "continue", "0-1,breakpoint", test_line("procedure.f90", "FIRST"));
+    assert_groups(debugger_ok(debugger, "print amount + field(2)"), "0=11;1=12");
+    assert_json(debugger_ok(debugger, "bt"), "tree.*.function", "procedure");
+    assert_json(stops_after(debugger, "finish"), "*.ranks,function", "0-1,procedure");
+}
+
 static Debugger *check_failure(Test *test, const char *how, const char *reason, const char *detail)
 {
     const char *program = test_program(test, "failing.c", test->mpi == ON_MPICH ? "-no-pie" : "");
@@ -202,6 +212,7 @@ int main(int argc, char **argv)
     TEST_ADD("/running", breakpoints_survive_a_restart, ON_BOTH);
     TEST_ADD("/running", a_watched_local_goes_out_of_scope, ON_BOTH);
     TEST_ADD("/running", a_condition_that_cannot_be_evaluated_says_so, ON_MPICH);
+    TEST_ADD("/running", a_fortran_procedure_stops_with_its_arguments_ready, ON_BOTH);
     TEST_ADD("/running", a_crash_holds_the_job, ON_BOTH);
     TEST_ADD("/running", a_failed_assertion_holds_the_job, ON_MPICH);
     TEST_ADD("/running", mpi_abort_holds_the_job, ON_BOTH | IN_EACH_GDB_MODE);

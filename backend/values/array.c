@@ -6,7 +6,8 @@
 #include <math.h>
 #include <xxhash.h>
 
-/* Elements that lie this close together are read with the gaps between them. */
+/* Elements that lie close together are read with the gaps between them, a window at a time. */
+#define MAX_GAP_BYTES 4096
 #define WINDOW_BYTES 65536
 
 static guint64 element_address(const Array *array, guint64 index)
@@ -66,6 +67,8 @@ static gboolean gather(const Array *array, guint64 first, gsize count, char *ele
             gboolean descends = address < start;
             guint64 reach =
                 MIN(descends ? address - lowest : highest - address, WINDOW_BYTES - size);
+            if (ABS(array->strides[array->shape.axis_count - 1]) > MAX_GAP_BYTES)
+                reach = 0;
             start = descends ? address - reach : address;
             length = reach + size;
             if (!read_bytes(array, start, window, length, error))

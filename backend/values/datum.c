@@ -73,11 +73,14 @@ static gboolean check_presence(const char *text, GError **error)
         if (g_str_equal(text, absences[i].text))
             return error_set(error, "%s", absences[i].reason);
     }
-    return TRUE;
+    return !g_str_has_prefix(text, "<error") || error_set(error, "gdb cannot read it: %s", text);
 }
 
 static gboolean add_text(Datum *datum, const Field *field, GdbCall *call, GError **error)
 {
+    if (field->is_too_large)
+        return error_set(error, "Elements with strings or allocatable components are read one by "
+                                "one, and there are too many. Ask for a section.");
     gboolean is_whole = !*field->name;
     g_autoptr(GError) failure = NULL;
     const char *text = mi_get_text(gdb_call_wait(call, &failure), "value");

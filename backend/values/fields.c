@@ -67,6 +67,35 @@ static gboolean add_elements(const Lister *lister, Way way, Type type)
     return TRUE;
 }
 
+static char *format_subscripts(const Shape *shape, guint64 index)
+{
+    g_autofree char *marks = fortran_marks(0, shape->axis_count);
+    return shape_index_text(shape, marks, index);
+}
+
+/* gdb 13.1 shows every element of a Fortran array with the first one's allocatable components, so
+ * an array of records is never left to it. */
+static gboolean add_each_element(const Lister *lister, Way array, guint axis_count)
+{
+    Shape shape = {.element_bytes = 1, .axis_count = axis_count};
+    if (!fortran_read_bounds(lister->scope, array.expression, &shape))
+        return add_text(lister, array, (Type){.kind = TYPE_OTHER});
+    guint listed = lister->fields->len;
+    for (guint64 i = 0; i < shape_count(&shape) && lister->fields->len < MAX_FIELDS; i++) {
+        g_autofree char *index = format_subscripts(&shape, i);
+        g_autofree char *inside = g_strndup(index + 1, strlen(index) - 2);
+        g_auto(GStrv) subscripts = g_strsplit(inside, ",", 0);
+        g_autofree char *element = fortran_subscript(lister->scope, array.expression, subscripts);
+        g_autofree char *pattern = g_strconcat(array.pattern, index, NULL);
+        add_value(lister, (Way){element, pattern, .integers = ""});
+    }
+    if (lister->fields->len >= MAX_FIELDS) {
+        g_ptr_array_set_size(lister->fields, (gint)listed);
+        add_field(lister, array.pattern, array.expression, (Type){0})->is_too_large = TRUE;
+    }
+    return TRUE;
+}
+
 /* Goes on to an array's first element. If its elements will not do, gdb shows the array. */
 static gboolean add_array(const Lister *lister, Way array, const char *first, const char *marks,
                           const char *integers, guint axis_count)
@@ -86,6 +115,9 @@ static gboolean add_array(const Lister *lister, Way array, const char *first, co
     if (way.axis_count <= MAX_AXES && add_value(lister, way))
         return TRUE;
     g_ptr_array_set_size(lister->fields, (gint)listed);
+    if (lister->scope->is_fortran && array.axis_count == 0 &&
+        type_of(lister->scope, first).kind == TYPE_RECORD)
+        return add_each_element(lister, array, axis_count);
     return add_text(lister, array, (Type){.kind = TYPE_OTHER});
 }
 
@@ -105,20 +137,11 @@ static gboolean add_declared_array(const Lister *lister, Way way)
 
 static gboolean add_fortran_array(const Lister *lister, Way way, Type type)
 {
-    if (type.has_loose_arrays)
-        return add_text(lister, way, type);
-    g_autoptr(GString) marks = g_string_new(")");
-    g_autoptr(GString) integers = g_string_new(NULL);
-    for (guint i = 0; i < type.axis_count; i++) {
-        const char mark[] = {i + 1 < type.axis_count ? ',' : '(', AXIS_MARK,
-                             (char)('a' + way.axis_count + i), '\0'};
-        g_string_prepend(marks, mark);
-        g_autofree char *axis =
-            fortran_axis_integers(way.expression, type.axis_count, type.axis_count - i);
-        g_string_append_printf(integers, ", %s", axis);
-    }
+    g_autofree char *marks = fortran_marks(way.axis_count, type.axis_count);
+    g_autofree char *axes = fortran_axes_integers(way.expression, type.axis_count);
+    g_autofree char *integers = g_strconcat(", ", axes, NULL);
     g_autofree char *first = fortran_corner(way.expression, type.axis_count, 0);
-    return add_array(lister, way, first, marks->str, integers->str, type.axis_count);
+    return add_array(lister, way, first, marks, integers, type.axis_count);
 }
 
 static gboolean add_library_class(const Lister *lister, Way way, Type type)
@@ -136,13 +159,15 @@ static gboolean add_library_class(const Lister *lister, Way way, Type type)
     return add_c_array(lister, way, first, count);
 }
 
-/* A reference or a static member lies elsewhere. */
+/* A reference, a static member, or an allocatable or pointer component lies elsewhere. */
 static gboolean lies_inside(const Scope *scope, const char *member, const char *record)
 {
-    if (scope->is_fortran)
-        return TRUE;
-    g_autofree char *test = g_strdup_printf(
-        "(unsigned long)((char *)&%s - (char *)&%s) < sizeof(%s)", member, record, record);
+    g_autofree char *test =
+        scope->is_fortran
+            ? g_strdup_printf("loc(%s) >= loc(%s) .and. loc(%s) < loc(%s) + sizeof(%s)", member,
+                              record, member, record, record)
+            : g_strdup_printf("(unsigned long)((char *)&%s - (char *)&%s) < sizeof(%s)", member,
+                              record, record);
     g_autofree char *answer = scope_ask_type(scope, "output/d ", test);
     return g_strcmp0(answer, "1") == 0;
 }
@@ -161,7 +186,8 @@ static gboolean add_record(const Lister *lister, Way record, Type type)
     gboolean has_bit_fields;
     g_autoptr(GPtrArray) names =
         scope_list_members(lister->scope, record.expression, &has_bit_fields);
-    if (!can_name_all(lister->scope, names) || lister->fields->len + names->len > MAX_FIELDS ||
+    if (!can_name_all(lister->scope, names) ||
+        (!lister->scope->is_fortran && lister->fields->len + names->len > MAX_FIELDS) ||
         (has_bit_fields && record.axis_count > 0))
         return add_text(lister, record, type);
     const char *dot = lister->scope->is_fortran ? "%" : ".";

@@ -12,7 +12,8 @@
 typedef struct {
     /* The way from the value to what gdb can show, as in ".mesh.cells", and its expression. */
     char *name, *expression;
-    Type type; /* of an array's elements */
+    Type type;             /* of an array's elements */
+    gboolean is_too_large; /* to be taken apart, and gdb would show it wrongly */
 
     /* An array has these. Its shape has no bounds yet. */
     char *pattern;  /* ".mesh.cells[#a].mass"; see common/shape.h */

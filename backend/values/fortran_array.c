@@ -16,11 +16,42 @@ char *fortran_corner(const char *array, guint axis_count, guint far_axis)
     return g_string_free(g_string_append_c(text, ')'), FALSE);
 }
 
-char *fortran_axis_integers(const char *array, guint axis_count, guint axis)
+char *fortran_axes_integers(const char *array, guint axis_count)
 {
-    g_autofree char *corner = fortran_corner(array, axis_count, axis);
-    return g_strdup_printf("lbound(%s,%u), ubound(%s,%u), (loc(%s) - loc(%s))", array, axis, array,
-                           axis, corner, array);
+    GString *list = g_string_new(NULL);
+    for (guint axis = axis_count; axis > 0; axis--) {
+        g_autofree char *corner = fortran_corner(array, axis_count, axis);
+        g_string_append_printf(list, "lbound(%s,%u), ubound(%s,%u), (loc(%s) - loc(%s))%s", array,
+                               axis, array, axis, corner, array, axis > 1 ? ", " : "");
+    }
+    return g_string_free(list, FALSE);
+}
+
+char *fortran_marks(guint first_axis, guint axis_count)
+{
+    GString *marks = g_string_new("(");
+    for (guint i = axis_count; i-- > 0;)
+        g_string_append_printf(marks, "%c%c%c", AXIS_MARK, 'a' + first_axis + i, i > 0 ? ',' : ')');
+    return g_string_free(marks, FALSE);
+}
+
+static gboolean read_axes(const Scope *scope, const char *array, guint axis_count, gint64 *integers)
+{
+    g_autofree char *list = fortran_axes_integers(array, axis_count);
+    g_autoptr(GdbCall) call = scope_send_integers(scope, list, axis_count * INTEGERS_PER_AXIS);
+    return scope_wait_integers(call, integers, axis_count * INTEGERS_PER_AXIS, NULL);
+}
+
+gboolean fortran_read_bounds(const Scope *scope, const char *array, Shape *shape)
+{
+    gint64 integers[MAX_AXES * INTEGERS_PER_AXIS];
+    if (!read_axes(scope, array, shape->axis_count, integers))
+        return FALSE;
+    for (gsize i = 0; i < shape->axis_count; i++) {
+        const gint64 *axis = integers + i * INTEGERS_PER_AXIS;
+        shape->axes[i] = (Axis){axis[0], (guint64)axis[1] - (guint64)axis[0] + 1};
+    }
+    return shape_is_valid(shape) && shape_count(shape) > 0;
 }
 
 /* An axis, as expressions. */
@@ -56,47 +87,39 @@ static void append_upward_range(GString *text, const AxisTerms *axis)
                            shift, axis->is_reversed);
 }
 
-/* Turns the expressions into their values. Returns whether any stride is negative. */
-static gboolean evaluate_terms(const Scope *scope, char **terms)
+/* The axes' integers, each as an expression; NULL if gdb needs no help with this array. */
+static GStrv list_terms(const Scope *scope, const char *array, guint axis_count)
 {
-    guint count = g_strv_length(terms);
-    g_autofree char *list = g_strjoinv(",", terms);
-    g_autofree gint64 *values = g_new(gint64, count);
-    g_autoptr(GdbCall) call = scope_send_integers(scope, list, count);
-    if (!scope_wait_integers(call, values, count, NULL))
-        return FALSE;
+    /* A breakpoint's condition has to find the strides out at each hit. */
+    if (!scope_has_frame(scope)) {
+        g_autofree char *list = fortran_axes_integers(array, axis_count);
+        return syntax_split(list, ',');
+    }
+    gint64 integers[MAX_AXES * INTEGERS_PER_AXIS];
+    if (!read_axes(scope, array, axis_count, integers))
+        return NULL;
+    guint count = axis_count * INTEGERS_PER_AXIS;
+    g_auto(GStrv) terms = g_new0(char *, count + 1);
     gboolean is_any_reversed = FALSE;
     for (guint i = 0; i < count; i++) {
-        g_free(terms[i]);
-        terms[i] = g_strdup_printf("(%" G_GINT64_FORMAT ")", values[i]);
-        is_any_reversed |= i % INTEGERS_PER_AXIS == INTEGERS_PER_AXIS - 1 && values[i] < 0;
+        terms[i] = g_strdup_printf("(%" G_GINT64_FORMAT ")", integers[i]);
+        is_any_reversed |= i % INTEGERS_PER_AXIS == INTEGERS_PER_AXIS - 1 && integers[i] < 0;
     }
-    return is_any_reversed;
-}
-
-static GStrv list_terms(const char *array, guint axis_count)
-{
-    g_autoptr(GString) list = g_string_new(NULL);
-    for (guint axis = 1; axis <= axis_count; axis++) {
-        g_autofree char *integers = fortran_axis_integers(array, axis_count, axis);
-        g_string_append_printf(list, "%s%s", axis > 1 ? "," : "", integers);
-    }
-    return syntax_split(list->str, ',');
+    return is_any_reversed ? g_steal_pointer(&terms) : NULL;
 }
 
 char *fortran_subscript(const Scope *scope, const char *array, char **subscripts)
 {
     guint axis_count = g_strv_length(subscripts);
-    g_auto(GStrv) terms = axis_count <= MAX_AXES ? list_terms(array, axis_count) : NULL;
-    /* A breakpoint's condition has to find the strides out at each hit. */
-    if (!terms || (scope_has_frame(scope) && !evaluate_terms(scope, terms))) {
+    g_auto(GStrv) terms = axis_count <= MAX_AXES ? list_terms(scope, array, axis_count) : NULL;
+    if (!terms) {
         g_autofree char *list = g_strjoinv(",", subscripts);
         return g_strdup_printf("%s(%s)", array, list);
     }
     g_autoptr(GString) upward = g_string_new(NULL);
     g_autoptr(GString) chosen = g_string_new(NULL);
     for (gsize i = 0; i < axis_count; i++) {
-        char **own = terms + i * INTEGERS_PER_AXIS;
+        char **own = terms + (axis_count - 1 - i) * INTEGERS_PER_AXIS;
         g_autofree char *is_reversed = syntax_fill("(@ < 0)", own[2]);
         AxisTerms axis = {own[0], own[1], is_reversed};
         append_upward_range(g_string_append(upward, i > 0 ? "," : ""), &axis);

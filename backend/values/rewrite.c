@@ -15,6 +15,7 @@
 typedef struct {
     const Scope *scope;
     gboolean reduces;
+    gboolean keeps_pointers; /* within the arguments of associated or allocated */
     guint depth;
     GError *error; /* the first; nothing more is done after it */
 } Rewriter;
@@ -111,7 +112,11 @@ static gboolean take_suffix(Rewriter *rewriter, const char **text, GString *oper
     const char *next = *text + strspn(*text, BLANKS);
     if (*next == '(' || (*next == '[' && !is_fortran)) {
         *text = next;
+        gboolean kept_pointers = rewriter->keeps_pointers;
+        rewriter->keeps_pointers =
+            g_str_equal(operand->str, "associated") || g_str_equal(operand->str, "allocated");
         g_autofree char *inside = take_brackets(rewriter, text);
+        rewriter->keeps_pointers = kept_pointers;
         if (inside && *next == '(') {
             add_arguments(rewriter, operand, inside);
         } else if (inside) {
@@ -136,6 +141,15 @@ static gboolean take_suffix(Rewriter *rewriter, const char **text, GString *oper
     return TRUE;
 }
 
+/* Goes on to the object of a Fortran CLASS, unless the `rest` names the wrapper's own member. */
+static void unwrap_class(const Rewriter *rewriter, GString *operand, const char *rest)
+{
+    const Scope *scope = rewriter->scope;
+    if (scope->is_fortran && scope_has_frame(scope) && !rewriter->error && !g_str_has_prefix(rest, "%_") &&
+        type_of(scope, operand->str).is_polymorphic)
+        g_string_append(operand, "%_data");
+}
+
 /* Takes a name or a bracketed expression, with all its suffixes. */
 static char *take_operand(Rewriter *rewriter, const char **text)
 {
@@ -150,8 +164,9 @@ static char *take_operand(Rewriter *rewriter, const char **text)
             replace(operand, fortran_name_resolve(rewriter->scope, operand->str, has_arguments,
                                                   &rewriter->error));
     }
-    while (!rewriter->error && operand->len < MAX_BYTES && take_suffix(rewriter, text, operand))
-        continue;
+    do
+        unwrap_class(rewriter, operand, *text);
+    while (!rewriter->error && operand->len < MAX_BYTES && take_suffix(rewriter, text, operand));
     return g_string_free(operand, FALSE);
 }
 
@@ -166,6 +181,27 @@ static gsize plain_length(const char *text, gboolean is_fortran)
     return *text == '$' || g_ascii_isdigit(*text) ? 1 + strspn(text + 1, NAME_CHARACTERS) : 1;
 }
 
+static gboolean ends_in_dereference(const char *text)
+{
+    return g_regex_match_simple("(^|[-+*/(,=<>]|[a-z]\\.)\\s*(?<!\\*)\\*\\s*$", text,
+                                G_REGEX_CASELESS, 0);
+}
+
+/* gdb reads &a%b as (&a)%b, and takes a Fortran pointer for its address, not for its target. */
+static void append_operand(const Rewriter *rewriter, GString *rewritten, const char *operand)
+{
+    const Scope *scope = rewriter->scope;
+    if (scope->is_fortran && g_str_has_suffix(rewritten->str, "&"))
+        g_string_append_printf(rewritten, "(%s)", operand);
+    else if (scope->is_fortran && scope_has_frame(scope) && !rewriter->keeps_pointers &&
+             !rewriter->error && *operand != '(' &&
+             type_of(scope, operand).element == ELEMENT_POINTER &&
+             !ends_in_dereference(rewritten->str))
+        g_string_append_printf(rewritten, "(*%s)", operand);
+    else
+        g_string_append(rewritten, operand);
+}
+
 static char *rewrite(Rewriter *rewriter, const char *text)
 {
     gboolean is_fortran = rewriter->scope->is_fortran;
@@ -176,9 +212,7 @@ static char *rewrite(Rewriter *rewriter, const char *text)
             error_set(&rewriter->error, "The expression is nested too deeply. Simplify it.");
         } else if (g_ascii_isalpha(*text) || *text == '_' || *text == '(') {
             g_autofree char *operand = take_operand(rewriter, &text);
-            /* gdb reads &a%b as (&a)%b. */
-            gboolean is_address = is_fortran && g_str_has_suffix(rewritten->str, "&");
-            g_string_append_printf(rewritten, is_address ? "(%s)" : "%s", operand);
+            append_operand(rewriter, rewritten, operand);
         } else if (is_fortran && *text == ':') {
             /* gdb would read i:j as one name. */
             g_string_append(rewritten, " : ");
@@ -199,7 +233,7 @@ static char *rewrite(Rewriter *rewriter, const char *text)
 
 char *rewrite_expression(const Scope *scope, const char *text, gboolean reduces, GError **error)
 {
-    Rewriter rewriter = {scope, reduces, 0, NULL};
+    Rewriter rewriter = {scope, .reduces = reduces};
     char *rewritten = rewrite(&rewriter, text);
     if (rewriter.error)
         g_propagate_error(error, rewriter.error);

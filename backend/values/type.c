@@ -73,12 +73,10 @@ static Type parse_c(char *description)
     return parse_c_scalar(name);
 }
 
-static Type parse_fortran_array(const char *description, const char *last_line, const char *bounds)
+static Type parse_fortran_array(const char *last_line, const char *bounds)
 {
-    const char *deferred = strstr(description, "(:");
     Type type = {.kind = strchr(bounds, '*') ? TYPE_OTHER : TYPE_ARRAY, .axis_count = 1};
     type.is_allocatable = strstr(last_line, ", allocatable") != NULL;
-    type.has_loose_arrays = deferred && deferred < last_line;
     for (const char *c = bounds; *c; c++)
         type.axis_count += *c == ',';
     return type;
@@ -97,14 +95,15 @@ static Type parse_fortran(const char *description)
     const char *last_line = strrchr(description, '\n') ? strrchr(description, '\n') : description;
     const char *bounds = strrchr(last_line, ' ');
     if (bounds && bounds[1] == '(' && g_str_equal(bounds + strspn(bounds, " (-0123456789:,*"), ")"))
-        return parse_fortran_array(description, last_line, bounds);
+        return parse_fortran_array(last_line, bounds);
     for (gsize i = 0; i < G_N_ELEMENTS(scalars); i++) {
         if (g_str_has_prefix(description, scalars[i].name))
             return (Type){TYPE_SCALAR, scalars[i].element,
                           .is_single = g_str_has_suffix(description, "=4)") ||
                                        g_str_has_suffix(description, "*4")};
     }
-    return (Type){.kind = g_str_has_prefix(description, "Type") ? TYPE_RECORD : TYPE_OTHER};
+    return (Type){.kind = g_str_has_prefix(description, "Type") ? TYPE_RECORD : TYPE_OTHER,
+.is_polymorphic = g_str_has_prefix(description, "Type __class_")};
 }
 
 Type type_of(const Scope *scope, const char *expression)

@@ -30,9 +30,9 @@ typedef struct {
     ElementKind element; /* of a scalar */
     gboolean is_single;  /* a float, or a complex number of two */
     gboolean is_char;
-    guint axis_count;          /* of an array; always 1 in C */
-    gboolean is_allocatable;   /* and so has no stride */
-    gboolean has_loose_arrays; /* its elements have allocatable or pointer components */
+    guint axis_count;        /* of an array; always 1 in C */
+    gboolean is_allocatable; /* and so has no stride */
+    gboolean is_polymorphic; /* gfortran's wrapper for a CLASS, whose _data is the object */
     const LibraryClass *library;
 } Type;
 

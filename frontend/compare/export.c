@@ -17,7 +17,7 @@ static void add_row(const Table *table, GPtrArray *rows, const char *index, cons
 {
     GString *row = g_string_new(NULL);
     if (table->has_index) {
-        csv_append_text(row, index + (*index == '.' || *index == '%'));
+        csv_append_text(row, index);
         g_string_append_c(row, ',');
     }
     if (is_number)
@@ -41,7 +41,7 @@ static gboolean add_elements(const Table *table, GPtrArray *rows, const Value *v
             return FALSE;
         for (gsize i = 0; i < g_variant_get_size(elements) / shape->element_bytes; i++) {
             g_autofree char *index =
-                shape_index_text(shape, piece->name, (guint64)block * BLOCK_ELEMENTS + i);
+                shape_index_text(shape, piece_name(piece), (guint64)block * BLOCK_ELEMENTS + i);
             g_autofree char *text = shape_element_text(shape, g_variant_get_data(elements), i);
             add_row(table, rows, index, text, shape->kind != ELEMENT_COMPLEX, "");
         }
@@ -56,7 +56,7 @@ static gboolean make_rows(const Table *table, const Value *value, GError **error
     for (guint i = 0; i < value->pieces->len; i++) {
         const Piece *piece = value_piece(value, i);
         if (!piece->is_array)
-            add_row(table, rows, piece->name, piece->text, piece->is_number, "");
+            add_row(table, rows, piece_name(piece), piece->text, piece->is_number, "");
         else if (!add_elements(table, rows, value, i, error))
             return FALSE;
     }

@@ -40,12 +40,6 @@ static json_t *add_group(json_t *list, GPtrArray *values)
     return group;
 }
 
-/* A member's name, without the dot that would join it to the expression. */
-static const char *without_dot(const char *name)
-{
-    return name + (*name == '.' || *name == '%');
-}
-
 static char *format_value(const Value *value)
 {
     if (!value_has_fields(value))
@@ -55,7 +49,7 @@ static char *format_value(const Value *value)
     guint shown = 0;
     for (; shown < value->pieces->len && text->len < MAX_SHOWN_CHARACTERS; shown++) {
         const Piece *piece = value_piece(value, shown);
-        g_autofree char *name = shape_bounds_text(&piece->shape, without_dot(piece->name));
+        g_autofree char *name = shape_bounds_text(&piece->shape, piece_name(piece));
         g_string_append_printf(text, "%s%s = %s", shown > 0 ? ", " : "", name, piece->text);
     }
     g_string_append(text, shown < value->pieces->len ? "..." : "");
@@ -86,7 +80,7 @@ static void describe_array(json_t *object, const Piece *piece)
 {
     if (!piece->is_array)
         return;
-    set_owned_text(object, "bounds", shape_bounds_text(&piece->shape, without_dot(piece->name)));
+    set_owned_text(object, "bounds", shape_bounds_text(&piece->shape, piece_name(piece)));
     set_count(object, "elements", shape_count(&piece->shape));
     set_count(object, "nan", piece->nan_count);
 }
@@ -96,16 +90,15 @@ static void describe_difference(json_t *object, const Piece *piece, const Piece 
 {
     if (difference->has_other_shape && reference->is_array)
         set_owned_text(object, "reference_bounds",
-                       shape_bounds_text(&reference->shape, without_dot(reference->name)));
+                       shape_bounds_text(&reference->shape, piece_name(reference)));
     if (difference->is_uncounted) {
         json_object_set_new(object, "changing", json_boolean(!difference->has_other_shape));
         return;
     }
     set_count(object, "differing", difference->count);
     if (difference->count > 0)
-        set_owned_text(
-            object, "first_diff",
-            shape_index_text(&piece->shape, without_dot(piece->name), difference->first));
+        set_owned_text(object, "first_diff",
+                       shape_index_text(&piece->shape, piece_name(piece), difference->first));
     if (difference->text) {
         result_set_text(object, "first_value", difference->text);
         result_set_text(object, "first_reference", difference->reference_text);
@@ -117,7 +110,7 @@ static void describe_difference(json_t *object, const Piece *piece, const Piece 
 static guint64 find_outer_index(const Piece *piece, const Difference *difference)
 {
     guint64 count = shape_count(&piece->shape);
-    if (!piece->is_array || count == 0 || without_dot(piece->name) != piece->name)
+    if (!piece->is_array || count == 0 || piece->name[1] != AXIS_MARK)
         return 0;
     return difference->first / (count / piece->shape.axes[0].extent);
 }
@@ -135,7 +128,7 @@ static void describe_fields(json_t *group, const Bin *bin, const Value *referenc
             continue;
         json_t *field = json_object();
         json_array_append_new(fields, field);
-        set_owned_text(field, "name", shape_bounds_text(&piece->shape, without_dot(piece->name)));
+        set_owned_text(field, "name", shape_bounds_text(&piece->shape, piece_name(piece)));
         result_set_text(field, "value", piece->text);
         result_set_text(field, "reference", value_piece(reference, i)->text);
         describe_array(field, piece);

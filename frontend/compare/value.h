@@ -15,6 +15,12 @@ typedef struct {
     guint64 nan_count;
 } Piece;
 
+/* Without the dot that would join a member to the expression. */
+static inline const char *piece_name(const Piece *piece)
+{
+    return piece->name + (*piece->name == '.' || *piece->name == '%');
+}
+
 /* Some ranks, or one thread of each. */
 typedef struct {
     const RankSet *ranks;

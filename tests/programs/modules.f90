@@ -9,6 +9,9 @@ module state
     real, allocatable :: h(:)
     character(len=4) :: label
   end type
+  type region
+    type(patch) :: p
+  end type
   type team
     integer :: size
   end type
@@ -27,15 +30,17 @@ end subroutine
 
 program modules
   use mpi
-  use state, only: cell, patch, team, step, field
+  use state, only: cell, patch, region, team, step, field
   implicit none
   integer :: rank, ierr, i, j
   real(8), target :: line(-1:8)
-  real(8), pointer :: backwards(:)
+  real(8), pointer :: backwards(:), last
   complex(8) :: z
   type(cell) :: cells(4)
   type(patch) :: p
   type(team) :: t
+  class(cell), allocatable :: any_cell
+  type(region) :: regions(2)
 
   call MPI_Init(ierr)
   call MPI_Comm_rank(MPI_COMM_WORLD, rank, ierr)
@@ -52,6 +57,10 @@ program modules
     cells(3)%w(2) = 1
     p%h(2) = 5
   end if
+  regions(1)%p = patch([1.0], 'a')
+  regions(2)%p = p
+  last => line(8)
+  allocate(any_cell, source=cells(3))
   t%size = 3
   i = 1
   j = 3

@@ -29,6 +29,8 @@ static void a_job_on_two_hosts_is_debugged_from_a_third(Test *test)
 {
     Debugger *debugger = stop_on_hosts(test, 2, "", "node1:2,node2:2");
     assert_groups(debugger_ok(debugger, "compare node"), "0-1=1;2-3=2");
+    assert_json(debugger_ok(debugger, "compare node@1"), "groups.1.first_value,first_reference",
+                "2,1");
     debugger_ok(debugger, "[3] set var node = 10");
     debugger_ok(debugger, "next");
     assert_groups(debugger_ok(debugger, "compare sum"), "0-3=14");

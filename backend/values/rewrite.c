@@ -145,8 +145,8 @@ static gboolean take_suffix(Rewriter *rewriter, const char **text, GString *oper
 static void unwrap_class(const Rewriter *rewriter, GString *operand, const char *rest)
 {
     const Scope *scope = rewriter->scope;
-    if (scope->is_fortran && scope_has_frame(scope) && !rewriter->error && !g_str_has_prefix(rest, "%_") &&
-        type_of(scope, operand->str).is_polymorphic)
+    if (scope->is_fortran && scope_has_frame(scope) && !rewriter->error &&
+        !g_str_has_prefix(rest, "%_") && type_of(scope, operand->str).is_polymorphic)
         g_string_append(operand, "%_data");
 }
 
@@ -187,17 +187,22 @@ static gboolean ends_in_dereference(const char *text)
                                 G_REGEX_CASELESS, 0);
 }
 
-/* gdb reads &a%b as (&a)%b, and takes a Fortran pointer for its address, not for its target. */
-static void append_operand(const Rewriter *rewriter, GString *rewritten, const char *operand)
+/* gdb takes a Fortran pointer for its address, not for its target. */
+static gboolean needs_dereference(const Rewriter *rewriter, const char *before, const char *operand)
 {
     const Scope *scope = rewriter->scope;
-    if (scope->is_fortran && g_str_has_suffix(rewritten->str, "&"))
+    return scope_has_frame(scope) && !rewriter->keeps_pointers && !rewriter->error &&
+           *operand != '(' && type_of(scope, operand).element == ELEMENT_POINTER &&
+           !g_str_has_suffix(before, "&") && !ends_in_dereference(before);
+}
+
+static void append_operand(const Rewriter *rewriter, GString *rewritten, const char *operand)
+{
+    gboolean is_fortran = rewriter->scope->is_fortran;
+    if (is_fortran && needs_dereference(rewriter, rewritten->str, operand))
+        g_string_append_printf(rewritten, "(*(%s))", operand);
+    else if (is_fortran && strchr(operand, '%')) /* gdb reads &a%b as (&a)%b, and -a%b likewise */
         g_string_append_printf(rewritten, "(%s)", operand);
-    else if (scope->is_fortran && scope_has_frame(scope) && !rewriter->keeps_pointers &&
-             !rewriter->error && *operand != '(' &&
-             type_of(scope, operand).element == ELEMENT_POINTER &&
-             !ends_in_dereference(rewritten->str))
-        g_string_append_printf(rewritten, "(*%s)", operand);
     else
         g_string_append(rewritten, operand);
 }

@@ -103,7 +103,7 @@ static Type parse_fortran(const char *description)
                                        g_str_has_suffix(description, "*4")};
     }
     return (Type){.kind = g_str_has_prefix(description, "Type") ? TYPE_RECORD : TYPE_OTHER,
-.is_polymorphic = g_str_has_prefix(description, "Type __class_")};
+                  .is_polymorphic = g_str_has_prefix(description, "Type __class_")};
 }
 
 Type type_of(const Scope *scope, const char *expression)

@@ -44,7 +44,7 @@ static void check_fortran_arrays(Debugger *debugger)
     assert_json(debugger_ok(debugger, "compare regions(2:1:-1)"), "groups.1.first_diff",
                 "(1)%p%h(2)");
     assert_json(debugger_ok(debugger, "compare any_cell"), "groups.1.first_diff", "w(2)");
-    assert_groups(debugger_ok(debugger, "print any_cell%%id"), "0-2=1");
+    assert_groups(debugger_ok(debugger, "print -any_cell%%id"), "0-2=-1");
     assert_groups(debugger_ok(debugger, "print last + 2 * last + *last + 2.0**last"), "0-2=288");
     assert_groups(debugger_ok(debugger, "print associated(last)"), "0-2=.TRUE.");
     debugger_fails(debugger, "*not allocated*", "compare never");

@@ -12,6 +12,7 @@ typedef enum {
 
 typedef enum {
     MPI_STAGE_UNKNOWN,  /* attached while it ran outside MPI */
+    MPI_STAGE_UNUSED,   /* it is ending, and has not called MPI_Init */
     MPI_STAGE_STARTING, /* MPI_Init has yet to return */
     MPI_STAGE_ACTIVE,
     MPI_STAGE_FINALISING,

@@ -77,7 +77,9 @@ static gssize read_some(Stream *stream)
         return count;
     if (stream->output->is_raw && !stream->output->launcher_muted)
         copy_out(stream->number, bytes, (gsize)count);
-    output_parser_push(stream->parser, bytes, (gsize)count);
+    /* Even then, the launcher's errors are read for a program that it could not run. */
+    if (!stream->output->is_raw || stream->number == STDERR_FILENO)
+        output_parser_push(stream->parser, bytes, (gsize)count);
     return count;
 }
 

@@ -21,7 +21,7 @@ static Rank *rank_for(const Arrival *arrival)
         [ARRIVAL_BEFORE_MAIN] = {MPI_STAGE_ACTIVE, GOAL_STOP, CAUSE_BEFORE_MAIN},
         [ARRIVAL_BEFORE_INIT] = {MPI_STAGE_STARTING, GOAL_LEAVE_INIT, CAUSE_INITIALISED},
         [ARRIVAL_AFTER_INIT] = {MPI_STAGE_ACTIVE, GOAL_LEAVE_INIT, CAUSE_INITIALISED},
-        [ARRIVAL_DYING] = {MPI_STAGE_ACTIVE, GOAL_RUN, CAUSE_INTERRUPTED},
+        [ARRIVAL_DYING] = {MPI_STAGE_UNUSED, GOAL_RUN, CAUSE_INTERRUPTED},
     };
     Rank *rank = rank_new(arrival->rank, arrival->job_size, arrival->pid);
     rank->stage = starts[arrival->place].stage;

@@ -98,6 +98,13 @@ static char *describe_error(const char *code, gboolean is_open_mpi)
                  : g_strdup_printf("fatal MPI error with error code %s", code);
 }
 
+static const char *name_next_call(MpiStage stage)
+{
+    if (stage == MPI_STAGE_UNUSED)
+        return " before MPI_Init";
+    return stage == MPI_STAGE_UNKNOWN ? "" : " before MPI_Finalize";
+}
+
 gboolean traps_judge(guint tag, Rank *rank, guint thread, StopCause *cause, char **detail)
 {
     TrapKind kind = trapped[tag - FIRST_TAG].kind;
@@ -114,7 +121,7 @@ gboolean traps_judge(guint tag, Rank *rank, guint thread, StopCause *cause, char
     if (kind == TRAP_EXIT)
         *detail = g_strdup_printf("%s with status %s%s",
                                   rank->outline->own_count > 0 ? "exit" : "return from main", code,
-                                  rank->stage == MPI_STAGE_UNKNOWN ? "" : " before MPI_Finalize");
+                                  name_next_call(rank->stage));
     else if (kind == TRAP_ABORT)
         *detail = g_strdup_printf("MPI_Abort with error code %s", code);
     else

@@ -14,6 +14,7 @@
 enum {
     LOOK_INTERVAL_MS = 150,
     LAST_NEWS_MS = 500,
+    LAST_ARRIVAL_MS = 10000,
 };
 
 struct Vigil {
@@ -64,16 +65,31 @@ void vigil_cut_short(Vigil *vigil, const char *reason)
         session_interrupt(vigil->session);
 }
 
-/* A scheduler signals the ranks as it does us. And once a rank has returned a status other than 0,
- * Open MPI kills those that are slower to exit. */
-static gboolean is_job_being_ended(const Vigil *vigil)
+/* One rank's end is often followed by the others', and the first may be reported last. */
+static void await_last_news(const Session *session, guint limit_ms)
 {
-    for (gsize i = 0; i < json_array_size(vigil->failures); i++) {
-        const char *signal = result_text(json_array_get(vigil->failures, i), "signal");
-        if (!g_str_equal(signal, "SIGTERM") && !g_str_equal(signal, "SIGKILL"))
-            return FALSE;
-    }
-    return vigil->has_bad_exit || vigil->cut_short;
+    gint64 end_ms = g_get_monotonic_time() / 1000 + limit_ms;
+    while (!rank_set_is_empty(session_ranks_in(session, RANK_RUNNING)) &&
+           g_get_monotonic_time() / 1000 < end_ms)
+        session_wait(LOOK_INTERVAL_MS);
+}
+
+/* As after --help. */
+static gboolean is_orderly_exit(json_t *failure)
+{
+    return g_str_equal(result_text(failure, "detail"), "exit with status 0 before MPI_Init");
+}
+
+static gboolean is_harmless(const Vigil *vigil, json_t *failure)
+{
+    /* A scheduler signals the ranks as it does us. And once a rank has returned a status other than
+     * 0, Open MPI kills those that are slower to exit. */
+    const char *signal = result_text(failure, "signal");
+    if (g_str_equal(signal, "SIGTERM") || g_str_equal(signal, "SIGKILL"))
+        return vigil->has_bad_exit || vigil->cut_short;
+    /* A rank that has not joined may be waiting for the others in MPI_Init. */
+    const Roster *roster = vigil->session->roster;
+    return is_orderly_exit(failure) && rank_set_count(roster->joined) == roster->size;
 }
 
 static gboolean has_failed(Vigil *vigil)
@@ -81,7 +97,11 @@ static gboolean has_failed(Vigil *vigil)
     if (rank_set_is_empty(vigil->session->roster->failed))
         return FALSE;
     news_flush(vigil->session);
-    return !is_job_being_ended(vigil);
+    for (gsize i = 0; i < json_array_size(vigil->failures); i++) {
+        if (!is_harmless(vigil, json_array_get(vigil->failures, i)))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 /* Fills in `report` only if there is one. */
@@ -114,15 +134,6 @@ static void watch(Vigil *vigil, Inspection *inspection, json_t *report)
     }
 }
 
-/* A launcher may be killing the ranks, and the one that died first may be reported last. */
-static void await_killed_ranks(const Session *session)
-{
-    gint64 end_ms = g_get_monotonic_time() / 1000 + LAST_NEWS_MS;
-    while (!rank_set_is_empty(session_ranks_in(session, RANK_RUNNING)) &&
-           g_get_monotonic_time() / 1000 < end_ms)
-        session_wait(LOOK_INTERVAL_MS);
-}
-
 static void explain_end(Vigil *vigil, Survey *survey, json_t *report)
 {
     const RankSet *failed = vigil->session->roster->failed;
@@ -151,7 +162,7 @@ static gboolean explain(Vigil *vigil, json_t *report, GError **error)
         why_investigate(session, report, NULL) && rank_set_is_empty(session->roster->failed))
         return TRUE;
     if (!session->is_failing)
-        await_killed_ranks(session);
+        await_last_news(session, LAST_NEWS_MS);
     /* It takes two looks to see that ranks stand still. */
     g_autoptr(Survey) first = survey_take(session, SURVEY_BRIEF, error);
     g_autoptr(Survey) survey = first ? survey_take(session, SURVEY_FULL, error) : NULL;
@@ -167,6 +178,8 @@ json_t *vigil_keep(Vigil *vigil, GError **error)
     g_autoptr(GError) start_error = NULL;
     if (session_start(session, &start_error)) {
         session->interrupts = 0;
+        if (is_orderly_exit(json_array_get(vigil->failures, 0)))
+            await_last_news(session, LAST_ARRIVAL_MS);
         g_autoptr(Inspection) inspection = inspection_new(session);
         inspection_keep_up(inspection);
         watch(vigil, inspection, report);

@@ -168,12 +168,13 @@ void datatype_learn(KnownType *known, MPI_Datatype type)
 {
     Recipe recipe = {0};
     uint64_t freed = __atomic_load_n(&freed_types, __ATOMIC_RELAXED);
-    bool is_derived = type && type != library.type_null && read_recipe(type, &recipe, 0);
+    if (type && type != library.type_null)
+        read_recipe(type, &recipe, 0);
+    /* One that is not valid yet may be by its next use. */
+    uint64_t stale_at = recipe.size > 0 ? freed + 1 : 0;
     *known = (KnownType){
         .type = type,
-        .stale_at = is_derived        ? freed + 1
-                    : recipe.size > 0 ? UINT64_MAX
-                                      : 0,
+        .stale_at = recipe.basic ? UINT64_MAX : stale_at,
         .element.bytes = (uint64_t)recipe.size,
         .element.is_dense = recipe.size > 0 && is_dense(type, recipe.size),
     };

@@ -31,9 +31,15 @@ void call_failed(Call *call)
 
 /* A stripped MPICH 4 has no symbol for a debugger to break at between a fatal error and the end of
  * the job. But every error goes through one of two exported functions, and from within those the
- * library flushes its streams only once it has printed a fatal one. */
+ * library flushes its two streams only once it has printed a fatal one. One flush says nothing: it
+ * may be the tail call of the program's own handler. */
 
-static __thread int error_in_hand __attribute__((tls_model("initial-exec")));
+typedef struct {
+    int code;
+    int flushes;
+} ErrorInHand;
+
+static __thread ErrorInHand error_in_hand __attribute__((tls_model("initial-exec")));
 
 /* The agent's breakpoint. */
 INTERPOSED void rankdbg_fatal_mpi_error(int code);
@@ -47,9 +53,9 @@ __attribute__((noinline)) void rankdbg_fatal_mpi_error(int code)
     int name(void *object, const char *function, int code)                                         \
     {                                                                                              \
         __typeof__(name) *next = abi_symbol(#name);                                                \
-        error_in_hand = code;                                                                      \
+        error_in_hand = (ErrorInHand){.code = code};                                               \
         int result = next(object, function, code);                                                 \
-        error_in_hand = 0;                                                                         \
+        error_in_hand.code = 0;                                                                    \
         return result;                                                                             \
     }
 
@@ -61,8 +67,9 @@ DEFINE_NEXT(fflush)
 INTERPOSED int fflush(FILE *stream)
 {
     int result = next_fflush()(stream);
-    if (error_in_hand && !site_is_tool(__builtin_return_address(0)))
-        rankdbg_fatal_mpi_error(error_in_hand);
+    if (error_in_hand.code && !site_is_tool(__builtin_return_address(0)) &&
+        ++error_in_hand.flushes == 2)
+        rankdbg_fatal_mpi_error(error_in_hand.code);
     return result;
 }
 

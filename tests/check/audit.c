@@ -96,7 +96,7 @@ static gint32 write_safe_job(GArray *journals[RANKS], GRand *random, guint16 odd
     GArray *late_ends[RANKS];
     open_journals(late_ends);
     gint32 odd_receiver = 0;
-    for (guint16 slot = 1; slot <= MESSAGES; slot++) {
+    for (guint16 slot = 1; slot <= (guint16)MESSAGES; slot++) {
         gint32 from = g_rand_int_range(random, 0, RANKS);
         gint32 to = (from + g_rand_int_range(random, 1, RANKS)) % RANKS;
         gint32 tag = g_rand_int_range(random, 0, 2);

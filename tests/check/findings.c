@@ -120,6 +120,13 @@ static void a_fatal_error_is_a_crash_with_a_finding(Test *test)
     assert_json_like(report, "findings.*.kind,message", "truncation,*room for 8 bytes*32 bytes*");
 }
 
+static void an_error_that_the_program_handles_is_not_fatal(Test *test)
+{
+    const char *line = test_printf(test, "%s -n 4 %s own_handler", test->mpiexec,
+                                   test_program(test, "correct.c", "-O2 -pthread"));
+    assert_json(report_on(test, line, 0), "verdict", "finished");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -132,5 +139,6 @@ int main(int argc, char **argv)
     TEST_ADD("/findings", strict_brings_out_what_buffering_hides, ON_BOTH);
     TEST_ADD("/findings", a_fatal_error_stops_at_the_line_with_both_sizes, ON_BOTH | ON_MPICH5);
     TEST_ADD("/findings", a_fatal_error_is_a_crash_with_a_finding, ON_BOTH);
+    TEST_ADD("/findings", an_error_that_the_program_handles_is_not_fatal, ON_MPICH);
     return g_test_run();
 }

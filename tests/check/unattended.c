@@ -83,6 +83,13 @@ static void a_killed_rank_is_a_crash(Test *test)
     assert_json_like(report, "culprits", test->mpi == ON_MPICH ? "*3" : "3");
 }
 
+static void an_exit_before_mpi_init_is_a_crash_only_if_it_is_a_failure(Test *test)
+{
+    assert_json(report_on(test, job_line(test, "early.c", "help"), 0), "verdict", "finished");
+    assert_json(report_on(test, job_line(test, "early.c", "exit"), 122), "failures.0.detail",
+                "exit with status 3 before MPI_Init");
+}
+
 static void sigterm_gets_a_report_first(Test *test)
 {
     Process *check = process_start(test, "rankdbg check -o report.json %s",
@@ -162,6 +169,7 @@ int main(int argc, char **argv)
     TEST_ADD("/check", a_slow_job_runs_to_its_end, ON_BOTH);
     TEST_ADD("/check", a_crash_is_reported_with_stacks_and_variables, ON_BOTH);
     TEST_ADD("/check", a_killed_rank_is_a_crash, ON_BOTH);
+    TEST_ADD("/check", an_exit_before_mpi_init_is_a_crash_only_if_it_is_a_failure, ON_BOTH);
     TEST_ADD("/check", sigterm_gets_a_report_first, ON_BOTH);
     TEST_ADD("/check", sigterm_to_every_process_gets_a_report_too, ON_BOTH);
     TEST_ADD("/check", the_timeout_ends_a_job_that_never_starts_or_finishes, ON_MPICH);

@@ -5,6 +5,7 @@
 #include <mpi.h>
 #include <pthread.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <string.h>
 #include <time.h>
 
@@ -147,6 +148,26 @@ static void rooted(void)
     assert(own == (rank == 0 ? 1 : rank));
 }
 
+/* With -O2, its fflush seems to be called by MPI. */
+static void flush_on_error(MPI_Comm *comm, int *code,
+                           ...) // NOLINT(readability-non-const-parameter)
+{
+    (void)comm;
+    (void)code;
+    fflush(stdout);
+}
+
+static void own_handler(void)
+{
+    MPI_Errhandler handler;
+    MPI_Comm_create_errhandler(flush_on_error, &handler);
+    MPI_Comm_set_errhandler(WORLD, handler);
+    int result = MPI_Comm_rank(WORLD, NULL);
+    MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_ARE_FATAL);
+    MPI_Errhandler_free(&handler);
+    assert(result != MPI_SUCCESS);
+}
+
 static void neighbours(void)
 {
     MPI_Comm ring;
@@ -265,7 +286,7 @@ int main(int argc, char **argv)
     } cases[] = {
         // clang-format off
         CASE(threads) CASE(slow) CASE(shared_handles) CASE(sends_first) CASE(reordered)
-        CASE(cancelled) CASE(kindred_types) CASE(rooted) CASE(neighbours)
+        CASE(cancelled) CASE(kindred_types) CASE(rooted) CASE(own_handler) CASE(neighbours)
 #if MPI_VERSION >= 4
         CASE(partitioned) CASE(persistent_collectives) CASE(large_counts)
 #endif

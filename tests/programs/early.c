@@ -20,6 +20,8 @@ static void meet_fate(const char *fate)
         abort(); /* ABORT */
     if (strcmp(fate, "exit") == 0)
         exit(3); /* EXIT */
+    if (strcmp(fate, "help") == 0)
+        exit(0);
     if (strcmp(fate, "overflow") == 0)
         overflow(0); /* OVERFLOW */
     if (strcmp(fate, "fork") == 0) {

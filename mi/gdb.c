@@ -136,6 +136,8 @@ Gdb *gdb_start(const char *program, const GdbObserver *observer, gpointer data, 
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LC_ALL", "C.UTF-8", TRUE);
     environment = g_environ_unsetenv(environment, "LD_PRELOAD");
     environment = g_environ_unsetenv(environment, "DEBUGINFOD_URLS");
+    /* Its Python would take the buffer from gdb's output, which then costs a system call a byte. */
+    environment = g_environ_unsetenv(environment, "PYTHONUNBUFFERED");
 
     g_autofree Gdb *gdb = g_new0(Gdb, 1);
     g_autoptr(GError) failure = NULL;

@@ -1,6 +1,8 @@
 /* assert same and assert finite, whatever the order in which ranks come. */
 #include "tests/harness/debugger.h"
 
+#include <signal.h>
+
 static Debugger *launch_drift(Test *test, const char *arguments)
 {
     return debugger_launch(
@@ -83,6 +85,20 @@ static void bad_input_leaves_the_job_whole(Test *test)
     assert_json(debugger_ok(debugger, "assert finite dt at visit"), "visits,job_status", "4,0");
 }
 
+static void some_ranks_are_checked_until_ctrl_c(Test *test)
+{
+    g_setenv("PYTHONUNBUFFERED", "1", TRUE);
+    Debugger *debugger = launch_drift(test, "apart 1000000000");
+    assert_json_like(debugger_ok(debugger, "[0] gdb show environment PYTHONUNBUFFERED"), "groups",
+                     "*not defined*");
+    debugger_ok(debugger, "[1] tbreak visit if step == 3");
+    debugger_send(debugger, "[1-3] assert same step at visit");
+    debugger_await(debugger, "stopped", "*\"ranks\":\"1\"*\"breakpoint\"*");
+    process_signal(debugger_process(debugger), SIGINT);
+    assert_json(debugger_result(debugger), "ok,holds,stopped", "true,true,1-3");
+    assert_groups(debugger_ok(debugger, "[0] print total"), "0=0");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -91,5 +107,6 @@ int main(int argc, char **argv)
     TEST_ADD("/assert", correct_programs_run_to_their_end, ON_OPENMPI);
     TEST_ADD("/assert", indices_are_in_the_programs_language, ON_BOTH);
     TEST_ADD("/assert", bad_input_leaves_the_job_whole, ON_OPENMPI);
+    TEST_ADD("/assert", some_ranks_are_checked_until_ctrl_c, ON_MPICH);
     return g_test_run();
 }

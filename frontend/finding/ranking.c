@@ -170,7 +170,7 @@ static Oddity classify(Outlier *outlier, const Job *job)
         return ODDITY_HANDLE;
     if (splits_like_stacks(outlier, job))
         return ODDITY_LIKE_STACKS;
-    if (count_at(outlier, 0) == ranks - 1)
+    if (ranks > 2 && count_at(outlier, 0) == ranks - 1)
         return is_flag_of_an_end(outlier, job) ? ODDITY_SPLIT : ODDITY_LONE;
     if (ranks >= 4 && find_far(outlier))
         return ODDITY_FAR;

@@ -1,5 +1,6 @@
-/* Reads every variable that `outliers` looks at: first the variables themselves, then what their
- * pointers point to. Each step is sent for all ranks before any is waited for. */
+/* Reads every variable that `outliers` looks at, frame by frame from the outermost: first the
+ * variables themselves, then what their pointers point to. Each step is sent for all ranks before
+ * any is waited for. */
 #include "backend/finding/globals.h"
 #include "backend/finding/sighting.h"
 #include "backend/handler.h"
@@ -44,7 +45,7 @@ static void note(const Scan *scan, const char *text)
 static void add_lead(const Scan *scan, Variable variable)
 {
     if (scan->leads->len == MAX_VARIABLES) {
-        note(scan, "Only the first " G_STRINGIFY(MAX_VARIABLES) " variables were read.");
+        note(scan, "Only " G_STRINGIFY(MAX_VARIABLES) " variables of a frame were read.");
         return;
     }
     Lead *lead = g_new0(Lead, 1);
@@ -92,6 +93,10 @@ static Scan *scan_new(const Task *task, const Rank *rank)
                    g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     g_array_set_clear_func(scan->scopes, (GDestroyNotify)scope_clear);
     choose_frames(scan);
+    if (scan->scopes->len == 0)
+        task_fail(task, rank, "No symbol table is loaded.");
+    else
+        answer_add(task->answer, rank->number, outline_to_variant(rank->outline, OUTLINE_FOLDED));
     return scan;
 }
 
@@ -228,16 +233,25 @@ static void limit_elements(const Task *task, const char *limit)
                  limit);
 }
 
-static void list_variables(const Scan *scan, GHashTable *globals)
+/* Globals go with the outermost frame. */
+static void list_variables(const Scan *scan, guint frame, GHashTable *globals)
 {
-    if (scan->scopes->len == 0) {
-        task_fail(scan->task, scan->rank, "No symbol table is loaded.");
-        return;
-    }
-    report(scan, outline_to_variant(scan->rank->outline, OUTLINE_FOLDED));
-    for (guint frame = 0; frame < scan->scopes->len; frame++)
+    if (frame < scan->scopes->len)
         add_locals(scan, frame);
-    add_globals(scan, globals);
+    if (frame == 0 && scan->scopes->len > 0)
+        add_globals(scan, globals);
+}
+
+static void scan_frame(GPtrArray *scans, guint frame, GHashTable *globals)
+{
+    for (guint i = 0; i < scans->len; i++)
+        list_variables(scans->pdata[i], frame, globals);
+    for (guint step = 0; step < 2; step++) {
+        for (guint i = 0; i < scans->len; i++)
+            ask_for_leads(scans->pdata[i]);
+        for (guint i = 0; i < scans->len; i++)
+            report_leads(scans->pdata[i]);
+    }
 }
 
 static void serve_sightings(const Task *task)
@@ -248,14 +262,8 @@ static void serve_sightings(const Task *task)
     limit_elements(task, "200");
     for (guint i = 0; i < task->ranks->len; i++)
         g_ptr_array_add(scans, scan_new(task, task->ranks->pdata[i]));
-    for (guint i = 0; i < scans->len; i++)
-        list_variables(scans->pdata[i], globals);
-    for (guint step = 0; step < 2; step++) {
-        for (guint i = 0; i < scans->len; i++)
-            ask_for_leads(scans->pdata[i]);
-        for (guint i = 0; i < scans->len; i++)
-            report_leads(scans->pdata[i]);
-    }
+    for (guint frame = 0; frame < MAX_FRAMES; frame++)
+        scan_frame(scans, frame, globals);
     limit_elements(task, "unlimited");
 }
 

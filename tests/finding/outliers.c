@@ -48,7 +48,7 @@ static void classes_and_namespaces_are_read(Test *test)
     debugger_ok(debugger, "continue");
     debugger_ok(debugger, "continue");
     assert_json(debugger_ok(debugger, "outliers"), "variables.*.name,ranks",
-                "state.energy,2;state.limit,1;config::scheme,3;rank,1-3");
+                "state->energy,2;state->limit,1;config::scheme,3;rank,1-3");
 }
 
 static void modules_and_derived_types_are_read(Test *test)

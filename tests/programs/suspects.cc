@@ -26,12 +26,13 @@ int main(int argc, char **argv)
     int rank;
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    Domain state;
-    state.limit = rank == 1 ? 0.75 : state.limit;
+    Domain *state = new Domain;
+    state->limit = rank == 1 ? 0.75 : state->limit;
     config::scheme = rank == 3 ? "central" : config::scheme;
-    for (int step = 1; step <= state.steps; step++) {
-        state.energy[21] = rank == 2 && step >= 3 ? NAN : 1;
-        advance(state, step);
+    for (int step = 1; step <= state->steps; step++) {
+        state->energy[21] = rank == 2 && step >= 3 ? NAN : 1;
+        advance(*state, step);
     }
+    delete state;
     MPI_Finalize();
 }

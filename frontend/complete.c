@@ -7,11 +7,11 @@ typedef struct {
     GPtrArray *found;
 } Search;
 
-/* Offers `word` in place of the rest of the line from `start`. */
-static void offer(const Search *search, const char *start, const char *word)
+/* Offers `word` in place of `prefix`, with which the line ends. */
+static void offer(const Search *search, const char *prefix, const char *word)
 {
-    if (g_str_has_prefix(word, start))
-        g_ptr_array_add(search->found, g_strconcat(search->line, word + strlen(start), NULL));
+    if (g_str_has_prefix(word, prefix))
+        g_ptr_array_add(search->found, g_strconcat(search->line, word + strlen(prefix), NULL));
 }
 
 static void offer_commands(const Search *search, const char *start)

@@ -69,6 +69,12 @@ static void library_unloaded(Tracer *tracer, const MiValue *fields)
     }
 }
 
+static void note_hit(Tracer *tracer, const TracedBreakpoint *traced, const MiValue *location)
+{
+    Hit hit = {traced, mi_get_number(location, "addr")};
+    g_array_append_val(tracer->hits, hit);
+}
+
 /* A stop names only the first breakpoint at its address, but each one's count goes up before it. */
 static void breakpoint_modified(Tracer *tracer, const MiValue *fields)
 {
@@ -76,10 +82,12 @@ static void breakpoint_modified(Tracer *tracer, const MiValue *fields)
     TracedBreakpoint *traced = g_hash_table_lookup(
         tracer->breakpoints, GUINT_TO_POINTER((guint)mi_get_number(breakpoint, "number")));
     guint64 hits = mi_get_number(breakpoint, "times");
-    if (traced && hits > traced->hits) {
-        traced->hits = hits;
-        g_ptr_array_add(tracer->hits, traced);
-    }
+    if (!traced || hits <= traced->hits)
+        return;
+    traced->hits = hits;
+    const MiValue *locations = mi_get(breakpoint, "locations");
+    for (guint i = 0; i < MAX(mi_length(locations), 1); i++)
+        note_hit(tracer, traced, locations ? mi_at(locations, i) : breakpoint);
 }
 
 static void running(Tracer *tracer, const MiValue *fields)
@@ -136,6 +144,24 @@ static void read_reason(Tracer *tracer, const MiValue *fields, Stop *stop)
     }
 }
 
+/* A count also goes up, with no stop, when a signal comes while gdb steps over the breakpoint. */
+static void take_hits(const Tracer *tracer, const Inferior *inferior, const MiValue *fields,
+                      Stop *stop)
+{
+    if (!mi_get(fields, "bkptno") && !mi_get(fields, "value"))
+        return;
+    guint64 address = mi_get_number(mi_get(fields, "frame"), "addr");
+    const TracedBreakpoint *taken = NULL;
+    for (guint i = 0; i < tracer->hits->len; i++) {
+        const Hit *hit = &g_array_index(tracer->hits, Hit, i);
+        if (hit->breakpoint == taken || (hit->address != 0 && hit->address != address))
+            continue;
+        taken = hit->breakpoint;
+        g_array_append_val(!taken->owner || taken->owner == inferior ? stop->tags : stop->strays,
+                           taken->tag);
+    }
+}
+
 static void add_stop(Tracer *tracer, Inferior *inferior, guint thread, const MiValue *fields)
 {
     Stop *stop = g_new0(Stop, 1);
@@ -144,11 +170,7 @@ static void add_stop(Tracer *tracer, Inferior *inferior, guint thread, const MiV
     stop->reason = STOP_PAUSED;
     stop->tags = g_array_new(FALSE, FALSE, sizeof(guint));
     stop->strays = g_array_new(FALSE, FALSE, sizeof(guint));
-    for (guint i = 0; i < tracer->hits->len; i++) {
-        const TracedBreakpoint *hit = tracer->hits->pdata[i];
-        g_array_append_val(!hit->owner || hit->owner == inferior ? stop->tags : stop->strays,
-                           hit->tag);
-    }
+    take_hits(tracer, inferior, fields, stop);
     read_reason(tracer, fields, stop);
     inferior_thread(inferior, thread)->running = FALSE;
     g_queue_push_tail(&inferior->stops, stop);
@@ -167,7 +189,7 @@ static void stopped(Tracer *tracer, const MiValue *fields)
     Inferior *inferior = find_owner(tracer, thread);
     if (inferior)
         add_stop(tracer, inferior, thread, fields);
-    g_ptr_array_set_size(tracer->hits, 0);
+    g_array_set_size(tracer->hits, 0);
     g_string_truncate(tracer->condition_error, 0);
 }
 

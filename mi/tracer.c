@@ -31,7 +31,7 @@ Tracer *tracer_new(const char *gdb_program, GError **error)
     tracer->catalogue = catalogue_new();
     tracer->finds_debug_files = TRUE;
     tracer->breakpoints = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    tracer->hits = g_ptr_array_new();
+    tracer->hits = g_array_new(FALSE, FALSE, sizeof(Hit));
     tracer->condition_error = g_string_new(NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(settings); i++)
         gdb_post(tracer->gdb, "%s", settings[i]);
@@ -44,7 +44,7 @@ void tracer_free(Tracer *tracer)
     g_ptr_array_unref(tracer->inferiors);
     catalogue_free(tracer->catalogue);
     g_hash_table_unref(tracer->breakpoints);
-    g_ptr_array_unref(tracer->hits);
+    g_array_unref(tracer->hits);
     g_string_free(tracer->condition_error, TRUE);
     g_free(tracer->debug_directory);
     g_free(tracer);

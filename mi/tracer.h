@@ -16,7 +16,7 @@ struct Tracer {
     char *debug_directory; /* where this gdb looks for separate debug information */
     gboolean finds_debug_files;
     GHashTable *breakpoints;  /* gdb's number -> TracedBreakpoint */
-    GPtrArray *hits;          /* TracedBreakpoint: those hit since the last stop */
+    GArray *hits;             /* Hit: since the last stop */
     GString *condition_error; /* what gdb has said of a condition since the last stop */
     Inferior *last_exited;
 };
@@ -26,6 +26,12 @@ typedef struct {
     const Inferior *owner; /* NULL if it is for all */
     guint64 hits;
 } TracedBreakpoint;
+
+/* A place where a breakpoint may just have been hit. */
+typedef struct {
+    const TracedBreakpoint *breakpoint;
+    guint64 address; /* 0 for a watchpoint */
+} Hit;
 
 /* Starts gdb. It does not wait: a gdb that does not work shows in the first attach. */
 Tracer *tracer_new(const char *gdb_program, GError **error);

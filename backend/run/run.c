@@ -88,9 +88,14 @@ static void drive(Agent *agent, GPtrArray *ranks, Answer *answer)
             refuse_move(agent, rank, answer, error->message);
     }
     for (guint i = 0; i < ranks->len; i++) {
-        const Rank *rank = ranks->pdata[i];
-        if (rank->phase == PHASE_RUNNING && rank->goal.kind != GOAL_RUN)
-            run_note_step(ranks->pdata[i]);
+        Rank *rank = ranks->pdata[i];
+        if (rank->phase != PHASE_RUNNING)
+            continue;
+        /* The worker that hit a breakpoint may well be idle when the rank is next read. */
+        if (rank->goal.kind == GOAL_RUN)
+            rank_select_thread(rank, inferior_main_thread(rank->inferior));
+        else
+            run_note_step(rank);
     }
 }
 

@@ -10,6 +10,14 @@ const char *loop_at(Test *test, const char *marker)
     return test_printf(test, "loop.c:%d", loop_line(marker));
 }
 
+pid_t loop_pid(Debugger *debugger, guint rank)
+{
+    g_autofree char *text =
+        json_text_at(debugger_ok(debugger, "[%u] gdb info proc", rank), "groups.0.value");
+    g_assert_true(g_str_has_prefix(text, "process "));
+    return (pid_t)g_ascii_strtoll(text + strlen("process "), NULL, 10);
+}
+
 json_t *stops_after(Debugger *debugger, const char *command)
 {
     debugger_events(debugger, "stopped");

@@ -8,6 +8,7 @@ Debugger *loop_start(Test *test, const char *options, guint ranks, const char *c
 /* "loop.c:21" */
 const char *loop_at(Test *test, const char *marker);
 int loop_line(const char *marker);
+pid_t loop_pid(Debugger *debugger, guint rank);
 
 /* Runs a command, and returns the stops that it caused. */
 json_t *stops_after(Debugger *debugger, const char *command);

@@ -185,10 +185,7 @@ static void a_killed_rank_is_announced(Test *test)
 static void so_is_one_that_is_killed_while_stopped(Test *test)
 {
     Debugger *debugger = loop_start(test, "", 2, "");
-    g_autofree char *pid =
-        json_text_at(debugger_ok(debugger, "[1] gdb info proc"), "groups.0.value");
-    g_assert_true(g_str_has_prefix(pid, "process "));
-    kill((pid_t)strtol(pid + strlen("process "), NULL, 10), SIGKILL);
+    kill(loop_pid(debugger, 1), SIGKILL);
     debugger_send(debugger, "continue");
     debugger_await(debugger, "exited", "*SIGKILL*");
     debugger_result(debugger);

@@ -1,6 +1,8 @@
 /* Where a gdb with several inferiors gives wrong answers unless it is kept from it. */
 #include "tests/control/loop.h"
 
+#include <signal.h>
+
 static void check_values_are_each_ranks_own(Test *test, Debugger *debugger)
 {
     debugger_ok(debugger, "tbreak %s", loop_at(test, "COUNT"));
@@ -114,6 +116,12 @@ static void calls_cannot_freeze_other_ranks(Test *test)
     assert_json(debugger_ok(debugger, "bt"), "tree.*.ranks,line",
                 test_printf(test, "0-1,%d", loop_line("READY")));
     assert_stop(test, debugger, "continue", "0-1,breakpoint", loop_line("TWICE"));
+
+    /* A signal that is waiting makes gdb count the breakpoint again as it steps over it. */
+    debugger_ok(debugger, "break %s", loop_at(test, "RETURN"));
+    for (guint rank = 0; rank < 2; rank++)
+        kill(loop_pid(debugger, rank), SIGUSR1);
+    assert_json(stops_after(debugger, "continue"), "*.ranks,breakpoint", "0-1,2");
     debugger_ok(debugger, "delete");
     assert_json(debugger_ok(debugger, "continue"), "job_status", "0");
 }
@@ -167,6 +175,15 @@ static void ranks_may_start_other_programs(Test *test)
     assert_groups(debugger_ok(debugger, "print statuses"), "0-3=80");
 }
 
+static void a_pause_shows_the_main_thread(Test *test)
+{
+    Debugger *debugger = debugger_launch(test, "", 2, test_program(test, "team.c", "-fopenmp"));
+    debugger_ok(debugger, "tbreak team.c:%d", test_line("team.c", "TICK"));
+    debugger_ok(debugger, "[0] continue");
+    debugger_ok(debugger, "[0] continue");
+    assert_json(stops_after(debugger, "[0] interrupt"), "*.function", "main");
+}
+
 static void threads_stop_and_step_together(Test *test)
 {
     const char *flags = test->mpi == ON_MPICH ? "-fopenmp -no-pie" : "-fopenmp";
@@ -202,6 +219,7 @@ int main(int argc, char **argv)
     TEST_ADD("/shared-gdb", gdbs_own_variables_are_not_shared, ON_MPICH);
     TEST_ADD("/shared-gdb", libraries_are_read_when_they_matter, everywhere);
     TEST_ADD("/shared-gdb", ranks_may_start_other_programs, everywhere);
+    TEST_ADD("/shared-gdb", a_pause_shows_the_main_thread, ON_OPENMPI);
     TEST_ADD("/shared-gdb", threads_stop_and_step_together, everywhere);
     return g_test_run();
 }

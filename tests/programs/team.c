@@ -9,7 +9,7 @@ static int total;
 static void *tick(void *unused)
 {
     for (;; usleep(100))
-        ticks++;
+        ticks++; /* TICK */
     return unused;
 }
 

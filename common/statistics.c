@@ -23,7 +23,7 @@ Statistics statistics_compute(GArray *samples)
     long double sum = 0;
     for (; numbers < samples->len && !isnan(sorted[numbers].number); numbers++) {
         statistics.count += sorted[numbers].count;
-        sum += (long double)sorted[numbers].number * sorted[numbers].count;
+        sum += sorted[numbers].number * sorted[numbers].count;
     }
     for (guint i = numbers; i < samples->len; i++)
         statistics.nan_count += sorted[i].count;

@@ -4,14 +4,15 @@
 #include <glib.h>
 
 typedef struct {
-    double number;
+    long double number; /* which holds any 64-bit integer */
     guint64 count;
 } Sample;
 
 /* NaNs are counted, and are in nothing else. What is undefined is NaN. */
 typedef struct {
     guint64 count, nan_count;
-    double min, max, mean;
+    long double min, max;
+    double mean;
     double variance; /* of the population */
 } Statistics;
 

@@ -137,7 +137,7 @@ GArray *census_samples(const Census *census, GError **error)
                              "compare its sum(), min(), max() or norm().");
             return NULL;
         }
-        Sample sample = {(double)value_piece(value, 0)->number, value->share.count};
+        Sample sample = {value_piece(value, 0)->number, value->share.count};
         g_array_append_val(samples, sample);
     }
     return g_steal_pointer(&samples);

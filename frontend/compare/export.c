@@ -2,6 +2,7 @@
 
 #include "common/csv.h"
 #include "common/error.h"
+#include "common/text.h"
 
 /* The table is put together in memory. */
 #define MAX_ROWS 10000000
@@ -12,6 +13,20 @@ typedef struct {
     GHashTable *rows; /* Value -> its rows from the index column on, fetched once for all ranks */
 } Table;
 
+/* A cell holds a string's characters, not the literal that gdb writes for them. */
+static char *unquote(const char *text)
+{
+    gboolean is_c = g_regex_match_simple("^\"(?:\\\\.|[^\"\\\\])*+\"$", text, 0, 0);
+    if (!is_c && !g_regex_match_simple("^'[^']*'$", text, 0, 0))
+        return g_strdup(text);
+    g_autofree char *inner = g_strndup(text + 1, strlen(text) - 2);
+    /* g_strcompress would end at a NUL, and does not know these of gdb's escapes. */
+    if (g_regex_match_simple("\\\\(000|[ae])", inner, 0, 0))
+        return g_steal_pointer(&inner);
+    g_autofree char *bytes = g_strcompress(inner);
+    return text_for_terminal(bytes, -1);
+}
+
 static void add_row(const Table *table, GPtrArray *rows, const char *index, const char *text,
                     gboolean is_number, const char *error)
 {
@@ -20,10 +35,11 @@ static void add_row(const Table *table, GPtrArray *rows, const char *index, cons
         csv_append_text(row, index);
         g_string_append_c(row, ',');
     }
-    if (is_number)
-        g_string_append(row, text);
+    g_autofree char *characters = is_number ? NULL : unquote(text);
+    if (characters)
+        csv_append_text(row, characters);
     else
-        csv_append_text(row, text);
+        g_string_append(row, text);
     if (table->has_error)
         csv_append_text(g_string_append_c(row, ','), error);
     g_ptr_array_add(rows, g_string_free(row, FALSE));

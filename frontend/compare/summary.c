@@ -10,16 +10,25 @@
 #define HISTOGRAM_WIDTH 32
 #define MAX_PLOT_COLUMNS 64
 
-static json_t *find_ranks_with(const Census *census, double number)
+static json_t *find_ranks_with(const Census *census, long double number)
 {
     g_autoptr(RankSet) ranks = rank_set_new();
     for (guint i = 0; i < census->values->len; i++) {
         const Value *value = census->values->pdata[i];
-        for (guint h = 0;
-             (double)value_piece(value, 0)->number == number && h < value->holders->len; h++)
+        for (guint h = 0; value_piece(value, 0)->number == number && h < value->holders->len; h++)
             rank_set_unite(ranks, g_array_index(value->holders, Holders, h).ranks);
     }
     return result_ranks(ranks);
+}
+
+/* An integer that no double holds stays an integer. */
+static void set_extreme(json_t *stats, const char *key, long double number)
+{
+    if (fabsl(number) < (long double)G_MAXINT64 && number != (double)number &&
+        number == truncl(number))
+        json_object_set_new(stats, key, json_integer((json_int_t)number));
+    else
+        result_set_real(stats, key, (double)number);
 }
 
 static void add_histogram(json_t *stats, const GArray *samples)
@@ -46,8 +55,8 @@ gboolean summary_add_stats(json_t *result, const Census *census, GError **error)
                               (json_int_t)json_array_size(json_object_get(result, "groups")),
                               "min_ranks", find_ranks_with(census, statistics.min), "max_ranks",
                               find_ranks_with(census, statistics.max));
-    result_set_real(stats, "min", statistics.min);
-    result_set_real(stats, "max", statistics.max);
+    set_extreme(stats, "min", statistics.min);
+    set_extreme(stats, "max", statistics.max);
     result_set_real(stats, "mean", statistics.mean);
     result_set_real(stats, "variance", statistics.variance);
     result_set_real(stats, "stddev", sqrt(statistics.variance));
@@ -84,7 +93,9 @@ gboolean summary_add_plot(json_t *result, const Census *census, GError **error)
 static void render_real(json_t *object, const char *key, GString *text)
 {
     json_t *real = json_object_get(object, key);
-    g_autofree char *digits = number_format(json_number_value(real), FALSE);
+    g_autofree char *digits =
+        json_is_integer(real) ? g_strdup_printf("%" JSON_INTEGER_FORMAT, json_integer_value(real))
+                              : number_format(json_number_value(real), FALSE);
     g_string_append(text, json_is_string(real) ? json_string_value(real) : digits);
 }
 

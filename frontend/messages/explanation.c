@@ -201,6 +201,22 @@ static gboolean stands_still_in_mpi(const Survey *survey)
     return in_mpi;
 }
 
+/* The wait graph has no edges for MPI_Finalize, which some MPIs leave at once. */
+static gboolean blame_finalize(const Survey *survey, RankSet *culprits, GString *summary)
+{
+    g_autoptr(RankSet) finalized = survey_ranks_with(survey, RECORDING_FINALIZED);
+    g_autoptr(RankSet) late = rank_set_difference(survey->stopped, finalized);
+    g_autoptr(RankSet) waiting = rank_set_difference(finalized, survey->stopped);
+    rank_set_subtract(waiting, survey->ended);
+    if (rank_set_is_empty(waiting) || rank_set_is_empty(late) ||
+        rank_set_count(finalized) + rank_set_count(late) < survey->size)
+        return FALSE;
+    rank_set_unite(culprits, late);
+    explanation_add_clause(summary, late, "is stopped, and is waited for in MPI_Finalize",
+                           "are stopped, and are waited for in MPI_Finalize");
+    return TRUE;
+}
+
 /* Returns the verdict. */
 static const char *judge(const Survey *survey, RankSet *culprits, GString *summary, json_t *result)
 {
@@ -215,6 +231,8 @@ static const char *judge(const Survey *survey, RankSet *culprits, GString *summa
     if (deadlock)
         return "deadlock";
 
+    if (rank_set_is_empty(waits->stuck) && blame_finalize(survey, culprits, summary))
+        return "stalled";
     if (rank_set_is_empty(waits->stuck) && !stands_still_in_mpi(survey)) {
         g_string_assign(summary, "no rank waits for one that stands still");
         return "running";

@@ -21,8 +21,10 @@ static void ranks_step_through_the_users_code(Test *test)
     assert_stop(test, debugger, "[1] step", "1,step", loop_line("BARRIER"));
     debugger_ok(debugger, "until %d", loop_line("PASSED"));
     debugger_ok(debugger, "[0] set var global = 42");
-    debugger_ok(debugger, "[0] next");
-    assert_json(debugger_ok(debugger, "next 20"), "exited,job_status", "0-1,0");
+    debugger_ok(debugger, "[1] next 2");
+    assert_json(debugger_ok(debugger, "why"), "verdict,culprits", "stalled,0");
+    debugger_ok(debugger, "[0] next 2");
+    assert_json(debugger_ok(debugger, "continue"), "exited,job_status", "0-1,0");
     debugger_await(debugger, "output", "*token 103, global 42, signals 2*");
     debugger_fails(debugger, "*Use restart*", "continue");
     debugger_fails(debugger, "*has exited*", "print rank");

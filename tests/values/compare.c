@@ -121,8 +121,9 @@ static void check_tables(Test *test, Debugger *debugger)
     g_assert_cmpstr(test_read_file(test, "a.csv"), ==,
                     "rank,value,error\r\n0,-1.25,\r\n1,,Division by zero\r\n2,0.75,\r\n");
     debugger_ok(debugger, "[0] compare --csv a.csv formula");
-    g_assert_cmpstr(test_read_file(test, "a.csv"), ==,
-                    "rank,value\r\n0,\"\"\"=1+1,\\\"\"x\\\"\"\"\"\"\r\n");
+    g_assert_cmpstr(test_read_file(test, "a.csv"), ==, "rank,value\r\n0,\"'=1+1,\"\"x\"\"\"\r\n");
+    assert_json(debugger_ok(debugger, "compare --stats 9007199254740993 + $rank"),
+                "stats.min,max_ranks,variance", "9007199254740993,3,1.25");
     debugger_ok(debugger, "[3] compare --csv a.csv field[0]@200000");
     g_assert_true(g_str_has_suffix(test_read_file(test, "a.csv"), "3,[199999],199998.999999\r\n"));
 }

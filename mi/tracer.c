@@ -16,7 +16,7 @@ static const char *const settings[] = {
     "-gdb-set print inferior-events off",
     ("-gdb-set print elements " G_STRINGIFY(MAX_PRINTED_ELEMENTS)),
     "-gdb-set print max-depth unlimited",
-    "-gdb-set max-value-size 16777216",
+    ("-gdb-set max-value-size " G_STRINGIFY(MAX_VALUE_BYTES)),
     "-interpreter-exec console \"handle all SIGINT nostop noprint pass\"",
     "-interpreter-exec console \"handle SIGSEGV SIGBUS SIGFPE SIGILL SIGABRT SIGSYS stop\"",
 };

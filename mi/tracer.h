@@ -5,6 +5,8 @@
 
 /* Without a limit, gdb would print a cyclic list or an unconstructed container for ever. */
 #define MAX_PRINTED_ELEMENTS 20000
+/* The largest value that gdb reads. */
+#define MAX_VALUE_BYTES 16777216
 
 struct Tracer {
     Gdb *gdb;

@@ -5,6 +5,9 @@
 #include "backend/values/value_text.h"
 #include "common/language.h"
 
+/* gdb 13 takes 5 seconds to print a megabyte of chars, even if they are all the same. */
+#define MAX_LISTED_BYTES 16384
+
 static GdbCall *send_expression(const Task *task, Rank *rank, const char *expression,
                                 const char *format)
 {
@@ -99,14 +102,19 @@ static void serve_test(const Task *task)
 
 const Handler handler_test = {"(s)", NEEDS_PAUSED_RANKS, FALSE, serve_test};
 
+static GdbCall *send_listing(G_GNUC_UNUSED const Task *task, Rank *rank)
+{
+    gdb_post(rank->inferior->gdb, "-gdb-set max-value-size %d", MAX_LISTED_BYTES);
+    GdbCall *call = place_call(rank_place(rank), "-stack-list-variables", "--all-values");
+    gdb_post(rank->inferior->gdb, "-gdb-set max-value-size %d", MAX_VALUE_BYTES);
+    return call;
+}
+
 static void serve_variables(const Task *task)
 {
     gboolean wants_arguments;
     g_variant_get(task->arguments, "(b)", &wants_arguments);
-    g_autoptr(GPtrArray) calls = gdb_calls_new();
-    for (guint i = 0; i < task->ranks->len; i++)
-        g_ptr_array_add(calls, place_call(rank_place(task->ranks->pdata[i]),
-                                          "-stack-list-variables", "--all-values"));
+    g_autoptr(GPtrArray) calls = task_send(task, send_listing);
     for (guint i = 0; i < task->ranks->len; i++) {
         const Rank *rank = task->ranks->pdata[i];
         const MiValue *variables = mi_get(task_wait(task, rank, calls->pdata[i]), "variables");
@@ -116,6 +124,8 @@ static void serve_variables(const Task *task)
             const MiValue *variable = mi_at(variables, v);
             const char *name = mi_get_text(variable, "name");
             const char *text = mi_get_text(variable, "value");
+            if (text && g_str_has_suffix(text, "max-value-size>"))
+                text = "<too large to list: use print>";
             if (name && text && (mi_get(variable, "arg") != NULL) == wants_arguments)
                 answer_add(task->answer, rank->number,
                            g_variant_new("(sus@" VALUE_TYPE ")",

@@ -37,6 +37,12 @@ static void real_hangs_are_proved_and_ended(Test *test)
     }
 }
 
+static void a_large_variable_does_not_hold_up_the_report(Test *test)
+{
+    json_t *report = report_on(test, job_line(test, "hangs.c", "large_sends"), 121);
+    assert_json_like(report, "locals", "*\"buffer\"*too large to list*");
+}
+
 static void hangs_are_proved_in_the_rarer_calls(Test *test)
 {
     static const struct {
@@ -165,6 +171,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     TEST_ADD("/check", input_output_and_status_are_the_jobs_own, ON_BOTH);
     TEST_ADD("/check", real_hangs_are_proved_and_ended, ON_OPENMPI);
+    TEST_ADD("/check", a_large_variable_does_not_hold_up_the_report, ON_MPICH);
     TEST_ADD("/check", hangs_are_proved_in_the_rarer_calls, ON_MPICH);
     TEST_ADD("/check", a_slow_job_runs_to_its_end, ON_BOTH);
     TEST_ADD("/check", a_crash_is_reported_with_stacks_and_variables, ON_BOTH);

@@ -149,8 +149,8 @@ static void rooted(void)
 }
 
 /* With -O2, its fflush seems to be called by MPI. */
-static void flush_on_error(MPI_Comm *comm, int *code,
-                           ...) // NOLINT(readability-non-const-parameter)
+// NOLINTNEXTLINE(readability-non-const-parameter): MPI gives the signature
+static void flush_on_error(MPI_Comm *comm, int *code, ...)
 {
     (void)comm;
     (void)code;

@@ -159,8 +159,11 @@ static gboolean open_agent(Server *server, GError **error)
     g_autofree char *gdb = NULL;
     guint gdbs;
     gboolean gdb_per_rank;
-    g_variant_get(welcome, WELCOME_TYPE, &gdb, &gdbs, &gdb_per_rank, &server->kills_ranks);
+    gboolean is_unattended;
+    g_variant_get(welcome, WELCOME_TYPE, &gdb, &gdbs, &gdb_per_rank, &server->kills_ranks,
+                  &is_unattended);
     server->agent = (Agent){
+        .is_unattended = is_unattended,
         .ranks = g_ptr_array_new_with_free_func((GDestroyNotify)rank_free),
         .pool = tracer_pool_new(gdb, gdbs, gdb_per_rank),
         .known_answers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),

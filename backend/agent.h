@@ -18,7 +18,8 @@ typedef struct {
     GHashTable *known_answers;   /* see backend/values/scope.h */
     Answer *events;              /* not yet posted; see proto/event.h */
     guint drain_timer;           /* reads the ranks' journals, once they have been asked for */
-    gboolean is_cancelled;       /* nobody waits for the request being served */
+    gboolean is_unattended;
+    gboolean is_cancelled; /* nobody waits for the request being served */
 } Agent;
 
 /* Joins the session that `argv` and standard input name, and serves it to its end. */

@@ -111,6 +111,7 @@ static const char *find_remedy(const Rank *rank, const char *message)
         {"No symbol \"",
          " Check its spelling, or choose another frame: info locals lists this one's."},
         {"may-call-functions", " Calls can block or change the job, so use the call command."},
+        {"Location address is not set", " It is optimised out here. Compile with -O0 or -Og."},
         {"max-value-size", " Ask for a part of it."},
         {"No symbol table", " Compile the program with -g."},
     };

@@ -21,7 +21,8 @@ bench_recorder_LDADD = $(harness_libs)
 EXTRA_DIST += bench/call_cost.c
 
 .PHONY: bench
-bench: all bench/speed bench/arrays bench/finding bench/recorder
+bench: all
+	$(MAKE) $(AM_MAKEFLAGS) bench/speed bench/arrays bench/finding bench/recorder
 	bench/speed --keep-going $(BENCH_RANKS)
 	bench/arrays --keep-going
 	bench/finding --keep-going

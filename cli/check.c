@@ -59,6 +59,7 @@ static gboolean prepare(Check *check, Options *options, GError **error)
         return error_set(error, "--from-start does not apply to check, which makes no stop");
     if (options->timeout && !read_timeout(check, options->timeout, error))
         return FALSE;
+    options->session.unattended = TRUE;
     options->session.raw_output = !options->json;
     options->session.input_fd = STDIN_FILENO;
     return options_choose_job(options, error) &&

@@ -72,7 +72,7 @@ static gboolean open_tree(Session *session, const char *gdb, GError **error)
     static const TreeRootObserver observer = {on_events, on_lost};
     const SessionOptions *options = session->options;
     GVariant *welcome = g_variant_new(WELCOME_TYPE, gdb, options->gdbs, options->gdb_per_rank,
-                                      options->argv != NULL);
+                                      options->argv != NULL, options->unattended);
     session->tree = tree_root_new(options->fanout > 0 ? options->fanout : DEFAULT_FANOUT, welcome,
                                   answer_merge_parts, &observer, session, error);
     return session->tree != NULL;

@@ -153,6 +153,10 @@ static void take_stop(Session *session, const ValueGroup *group)
     result_set_position(position, frames);
     roster_place(session->roster, group->ranks, position);
     g_clear_pointer(&session->listed_path, g_free);
+    if (*result_text(position, "path")) {
+        g_free(session->stopped_path);
+        session->stopped_path = g_strdup(result_text(position, "path"));
+    }
 
     Breakpoint *breakpoint = breakpoint_list_find(session->breakpoints, number);
     if (breakpoint && cause_of(group) != CAUSE_OUT_OF_SCOPE)

@@ -32,6 +32,7 @@ void session_free(Session *session)
     rank_set_free(session->focus);
     g_free(session->focus_name);
     g_free(session->listed_path);
+    g_free(session->stopped_path);
     g_free(session);
 }
 

@@ -21,6 +21,7 @@ typedef struct {
     gboolean strict;         /* --strict */
     gboolean no_recorder;    /* --no-recorder */
     gboolean raw_output;     /* the job's output goes to ours as it is, and not into events */
+    gboolean unattended;     /* a signal that a rank handles is delivered, and stops nothing */
     gboolean gdb_per_rank;   /* --gdb-per-rank */
     guint gdbs;              /* --gdbs: how many gdbs a node spreads its ranks over; 0: its cores */
     guint fanout;            /* --fanout: children of a tree node; 0: the default */

@@ -41,6 +41,7 @@ struct Session {
     char *focus_name;
     char *listed_path; /* where a bare `list` goes on, or NULL */
     int listed_line;
+    char *stopped_path; /* the source of the latest stop, or NULL */
 
     gboolean is_starting;   /* until the first stop, which is announced as a whole */
     gboolean is_in_command; /* whose end announces the news */

@@ -4,9 +4,10 @@
 
 #include <glib.h>
 
-/* What every agent is told when it joins: gdb's path, --gdbs, --gdb-per-rank, and whether its ranks
- * are to be killed, not let go, when the front end leaves. */
-#define WELCOME_TYPE "(subb)"
+/* What every agent is told when it joins: gdb's path, --gdbs, --gdb-per-rank, whether its ranks
+ * are to be killed, not let go, when the front end leaves, and whether the session is unattended.
+ */
+#define WELCOME_TYPE "(subbb)"
 
 #define RANK_IS_RUNNING "The rank is running. Stop it with interrupt first."
 

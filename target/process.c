@@ -58,6 +58,7 @@ gboolean process_status(pid_t pid, ProcessStatus *status)
         .parent = (pid_t)field_number(contents, "\nPPid:"),
         .tracer = (pid_t)field_number(contents, "\nTracerPid:"),
         .owner = (uid_t)field_number(contents, "\nUid:"),
+        .caught_signals = g_ascii_strtoull(field_text(contents, "\nSigCgt:"), NULL, 16),
         .state = *field_text(contents, "\nState:\t"),
     };
     return TRUE;

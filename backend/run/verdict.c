@@ -2,6 +2,9 @@
 
 #include "backend/run/breakpoints.h"
 #include "backend/run/traps.h"
+#include "target/process.h"
+
+#include <signal.h>
 
 typedef enum {
     URGENCY_NONE,
@@ -74,6 +77,24 @@ static gboolean judge_hits(Agent *agent, Rank *rank, const Stop *stop, Verdict *
     return holds;
 }
 
+/* Some programs live on such signals. If this one does not, its handler ends in a stop of its own.
+ */
+static gboolean has_handler(const Rank *rank, const char *signal_name)
+{
+    static const struct {
+        const char *name;
+        int number;
+    } signals[] = {{"SIGSEGV", SIGSEGV}, {"SIGBUS", SIGBUS},   {"SIGFPE", SIGFPE},
+                   {"SIGILL", SIGILL},   {"SIGABRT", SIGABRT}, {"SIGSYS", SIGSYS}};
+    ProcessStatus status;
+    for (gsize i = 0; i < G_N_ELEMENTS(signals); i++) {
+        if (g_str_equal(signals[i].name, signal_name))
+            return process_status(rank->inferior->pid, &status) &&
+                   (status.caught_signals >> (signals[i].number - 1) & 1);
+    }
+    return FALSE;
+}
+
 /* The crash handlers of UCX, Open MPI and gfortran raise the signal again. It is news only once. */
 static gboolean judge_signal(Rank *rank, const Stop *stop, Verdict *verdict)
 {
@@ -93,7 +114,8 @@ static gboolean judge_signal(Rank *rank, const Stop *stop, Verdict *verdict)
 static gboolean judge_urgent(Agent *agent, Rank *rank, const Stop *stop, Verdict *verdict)
 {
     if (stop->reason == STOP_SIGNAL)
-        return judge_signal(rank, stop, verdict);
+        return !(agent->is_unattended && has_handler(rank, stop->signal)) &&
+               judge_signal(rank, stop, verdict);
     if (stop->tags->len == 0) {
         *verdict = (Verdict){CAUSE_BREAKPOINT, 0, g_strdup(stop->detail)};
         return TRUE;

@@ -65,6 +65,8 @@ static gboolean check_presence(const char *text, GError **error)
         const char *text, *reason;
     } absences[] = {
         {"<optimized out>", "The value is optimised out here. Compile with -O0 or -Og."},
+        {"(<optimized out>, <optimized out>)",
+         "The value is optimised out here. Compile with -O0 or -Og."},
         {"<synthetic pointer>", "The pointer is optimised out here. Compile with -O0 or -Og."},
         {"<not allocated>", "The array is not allocated."},
         {"<not associated>", "The pointer is not associated."},

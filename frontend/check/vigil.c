@@ -77,7 +77,7 @@ static void await_last_news(const Session *session, guint limit_ms)
 /* As after --help. */
 static gboolean is_orderly_exit(json_t *failure)
 {
-    return g_str_equal(result_text(failure, "detail"), "exit with status 0 before MPI_Init");
+    return g_str_has_suffix(result_text(failure, "detail"), " status 0 before MPI_Init");
 }
 
 static gboolean is_harmless(const Vigil *vigil, json_t *failure)

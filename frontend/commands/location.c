@@ -21,15 +21,18 @@ char *location_complete(const Invocation *call, const char *written, GError **er
     gint64 number = 0;
     if (*written && !g_ascii_string_to_signed(written, 10, G_MININT32, G_MAXINT32, &number, NULL))
         return g_strdup(written);
-    json_auto_t *position = location_current(call, error);
-    if (!position)
+    const Session *session = call->session;
+    gboolean is_absolute = g_ascii_isdigit(*written);
+    gboolean has_default = is_absolute && session->stopped_path;
+    json_auto_t *position = location_current(call, has_default ? NULL : error);
+    if (!position && !has_default)
         return NULL;
 
-    const char *path = result_text(position, "path");
-    if (!g_ascii_isdigit(*written))
+    const char *path = position ? result_text(position, "path") : session->stopped_path;
+    if (!is_absolute)
         number += result_number(position, "line");
-    else if (call->session->listed_path)
-        path = call->session->listed_path;
+    else if (session->listed_path)
+        path = session->listed_path;
     char quote = strchr(path, '\'') ? '"' : '\'';
     return g_strdup_printf("%c%s%c:%" G_GINT64_FORMAT, quote, path, quote, MAX(number, 1));
 }

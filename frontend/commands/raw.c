@@ -32,10 +32,28 @@ static const char *const multi_line[] = {
 /* An assignment, or what may be a call. */
 #define CHANGES_OR_CALLS "(?<![=!<>/])=(?!=)|<<=|>>=|\\+\\+|--|(?<!sizeof)(?<=\\w)\\("
 
+/* gdb's breakpoints include hidden ones, and have other numbers than ours. */
+static gboolean changes_breakpoints(const char *name, const char *args)
+{
+    static const char *const changers[] = {"clear",   "condition", "delete",
+                                           "disable", "enable",    "ignore"};
+    if (g_str_has_prefix(args, "pretty-printer") || g_str_has_prefix(args, "display"))
+        return FALSE;
+    for (gsize i = 0; i < G_N_ELEMENTS(changers); i++) {
+        if (g_str_has_prefix(changers[i], name))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static gboolean check_command(const char *name, const char *args, GError **error)
 {
     if (g_strv_contains(ours, name))
         return error_set(error, "Use rankdbg's own %s, without gdb before it.", name);
+    if (changes_breakpoints(name, args))
+        return error_set(
+            error, "gdb's breakpoints have other numbers than rankdbg's, and some hold the job "
+                   "when it fails. Use break, delete, disable and enable without gdb before them.");
     if (g_strv_contains(for_other_programs, name))
         return error_set(error,
                          "gdb's %s would take gdb away from the rank. To run the job again, "

@@ -82,6 +82,11 @@ static void a_crash_is_reported_with_stacks_and_variables(Test *test)
     g_assert_true(g_str_has_suffix(outcome.err, report));
 }
 
+static void a_signal_that_the_program_handles_is_no_crash(Test *test)
+{
+    assert_json(report_on(test, job_line(test, "guarded.c", ""), 0), "verdict", "finished");
+}
+
 static void a_killed_rank_is_a_crash(Test *test)
 {
     json_t *report = report_on(test, job_line(test, "misuse.c", "be_killed barrier"), 122);
@@ -92,6 +97,7 @@ static void a_killed_rank_is_a_crash(Test *test)
 static void an_exit_before_mpi_init_is_a_crash_only_if_it_is_a_failure(Test *test)
 {
     assert_json(report_on(test, job_line(test, "early.c", "help"), 0), "verdict", "finished");
+    assert_json(report_on(test, job_line(test, "early.c", "version"), 0), "verdict", "finished");
     assert_json(report_on(test, job_line(test, "early.c", "exit"), 122), "failures.0.detail",
                 "exit with status 3 before MPI_Init");
 }
@@ -175,6 +181,7 @@ int main(int argc, char **argv)
     TEST_ADD("/check", hangs_are_proved_in_the_rarer_calls, ON_MPICH);
     TEST_ADD("/check", a_slow_job_runs_to_its_end, ON_BOTH);
     TEST_ADD("/check", a_crash_is_reported_with_stacks_and_variables, ON_BOTH);
+    TEST_ADD("/check", a_signal_that_the_program_handles_is_no_crash, ON_BOTH);
     TEST_ADD("/check", a_killed_rank_is_a_crash, ON_BOTH);
     TEST_ADD("/check", an_exit_before_mpi_init_is_a_crash_only_if_it_is_a_failure, ON_BOTH);
     TEST_ADD("/check", sigterm_gets_a_report_first, ON_BOTH);

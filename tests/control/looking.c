@@ -68,6 +68,7 @@ static void no_mistake_ends_the_session(Test *test)
         {"ranks 3", "*no arguments*"},
         {"thread 99", "*no thread 99*"},
         {"set global = 1", "*set var*"},
+        {"gdb delete", "*without gdb*"},
         {"[0] kill", "*whole job*"},
     };
     Debugger *debugger = loop_start(test, "", 2, "");

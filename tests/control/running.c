@@ -70,6 +70,8 @@ static void ctrl_c_pauses_the_job_again_and_again(Test *test)
         assert_json(debugger_ok(debugger, "interrupt"), "stopped", "0-2");
         debugger_events(debugger, "stopped");
     }
+    debugger_ok(debugger, "continue &");
+    assert_json(debugger_ok(debugger, "break %d", loop_line("READY")), "file", "loop.c");
     debugger_ok(debugger, "[1] set var spinning = 0");
     assert_json(debugger_ok(debugger, "continue"), "job_status", "0");
 }

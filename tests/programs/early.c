@@ -35,6 +35,8 @@ static void meet_fate(const char *fate)
 
 int main(int argc, char **argv)
 {
+    if (strcmp(argv[1], "version") == 0)
+        return 0;
     meet_fate(argv[1]);
     MPI_Init(&argc, &argv);
     MPI_Finalize(); /* SURVIVED */

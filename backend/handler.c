@@ -1,6 +1,7 @@
 #include "backend/handler.h"
 
 #define RANK_HAS_EXITED "The rank has exited."
+#define ASSUMED_SIZE_REMEDY ". For an assumed-size array x(*), give a start and a count: x(1)@n."
 
 static const Handler *const handlers[REQUEST_COUNT] = {
     [REQUEST_ASSERT] = &handler_assert,
@@ -112,6 +113,8 @@ static const char *find_remedy(const Rank *rank, const char *message)
          " Check its spelling, or choose another frame: info locals lists this one's."},
         {"may-call-functions", " Calls can block or change the job, so use the call command."},
         {"Location address is not set", " It is optimised out here. Compile with -O0 or -Og."},
+        {"failed to get range bounds", ASSUMED_SIZE_REMEDY},
+        {"array subscript out of bounds", ASSUMED_SIZE_REMEDY},
         {"max-value-size", " Ask for a part of it."},
         {"No symbol table", " Compile the program with -g."},
     };

@@ -16,7 +16,7 @@ static void render_reason(json_t *event, GString *text)
         {"attached", NULL, "attached"},
         {"breakpoint", "breakpoint", ""},
         {"watchpoint", "watchpoint", ""},
-        {"out-of-scope", "watchpoint", " is deleted: its frame has returned"},
+        {"out-of-scope", "watchpoint", " is deleted: its variable is out of scope"},
         {"assertion", NULL, "assertion"},
         {"finish", NULL, "returned"},
         {"cannot-run", NULL, "cannot run"},

@@ -64,13 +64,15 @@ static void handle_line(Gdb *gdb, const char *line)
     g_log("mi", G_LOG_LEVEL_DEBUG, "%d > %s", gdb->pid, line);
     g_autoptr(MiRecord) record = mi_record_parse(line);
     GdbCall *call = g_queue_peek_head(&gdb->calls);
-    if (record->kind == MI_ASYNC)
+    gboolean is_second_result =
+        record->kind == MI_RESULT && (!call || record->token != call->token);
+    if (record->kind == MI_ASYNC || is_second_result)
         gdb->observer->notified(record, gdb->data);
     else if (record->kind == MI_LOG && gdb->observer->warned)
         gdb->observer->warned(mi_text(record->fields), gdb->data);
     else if (!call)
         return;
-    else if (record->kind == MI_RESULT && record->token == call->token)
+    else if (record->kind == MI_RESULT)
         finish_call(g_queue_pop_head(&gdb->calls), g_steal_pointer(&record));
     else if (record->kind == MI_CONSOLE)
         keep_text(call->console, record);
@@ -246,6 +248,11 @@ void gdb_catch_up(Gdb *gdb)
 gboolean gdb_is_busy(const Gdb *gdb)
 {
     return gdb->calls.length > 0;
+}
+
+guint64 gdb_call_token(const GdbCall *call)
+{
+    return call->token;
 }
 
 const MiValue *gdb_call_wait(GdbCall *call, GError **error)

@@ -10,7 +10,7 @@ typedef struct Gdb Gdb;
 typedef struct GdbCall GdbCall;
 
 typedef struct {
-    /* An MI_ASYNC record, borrowed. */
+    /* An MI_ASYNC record, or the "error" that may follow a command's "running". Borrowed. */
     void (*notified)(const MiRecord *record, gpointer data);
     /* gdb ended without being asked to. Its calls have failed. */
     void (*died)(gpointer data);
@@ -38,6 +38,7 @@ void gdb_drain(Gdb *gdb);
 void gdb_catch_up(Gdb *gdb);
 gboolean gdb_is_busy(const Gdb *gdb);
 
+guint64 gdb_call_token(const GdbCall *call);
 /* Waits for the result's fields, which belong to the call. NULL, with gdb's message, if it failed.
  */
 const MiValue *gdb_call_wait(GdbCall *call, GError **error);

@@ -7,6 +7,16 @@
 /* A thread in uninterruptible sleep, as on a hung file system, cannot be stopped. */
 #define PAUSE_TIMEOUT_MS 5000
 
+Stop *stop_new(guint thread, StopReason reason)
+{
+    Stop *stop = g_new0(Stop, 1);
+    stop->thread = thread;
+    stop->reason = reason;
+    stop->tags = g_array_new(FALSE, FALSE, sizeof(guint));
+    stop->strays = g_array_new(FALSE, FALSE, sizeof(guint));
+    return stop;
+}
+
 void stop_free(Stop *stop)
 {
     if (!stop)
@@ -138,24 +148,24 @@ GdbCall *inferior_ask_symbols(Inferior *inferior, const char *command)
     return gdb_call(inferior->gdb, "-interpreter-exec %s", arguments);
 }
 
-static void set_running(Place place, gboolean running)
-{
-    Thread *thread = inferior_thread(place.inferior, place.thread);
-    if (thread)
-        thread->running = running;
-}
-
 GdbCall *place_resume(Place place, const char *operation, const char *arguments)
 {
-    set_running(place, TRUE);
-    return place_call(place, operation, arguments);
+    GdbCall *call = place_call(place, operation, arguments);
+    Thread *thread = inferior_thread(place.inferior, place.thread);
+    if (thread) {
+        thread->running = TRUE;
+        thread->resume_token = gdb_call_token(call);
+    }
+    return call;
 }
 
 gboolean place_wait_resumed(Place place, GdbCall *call, GError **error)
 {
     if (gdb_call_wait(call, error))
         return TRUE;
-    set_running(place, FALSE);
+    Thread *thread = inferior_thread(place.inferior, place.thread);
+    if (thread)
+        thread->running = FALSE;
     return FALSE;
 }
 

@@ -15,7 +15,8 @@ typedef struct Tracer Tracer;
 typedef struct {
     guint id; /* gdb's, unique within one gdb */
     gboolean running;
-    gboolean is_helper; /* known to belong to the MPI library */
+    guint64 resume_token; /* of the command that last set it going */
+    gboolean is_helper;   /* known to belong to the MPI library */
 } Thread;
 
 typedef enum {
@@ -26,6 +27,7 @@ typedef enum {
     STOP_STEPPED,      /* next, step or until is complete */
     STOP_RETURNED,     /* finish is complete */
     STOP_SIGNAL,
+    STOP_FAILED, /* gdb could not set the thread going after all */
 } StopReason;
 
 typedef struct {
@@ -38,6 +40,7 @@ typedef struct {
     char *detail;   /* the signal's meaning, a watched value's change, a returned value; or NULL */
 } Stop;
 
+Stop *stop_new(guint thread, StopReason reason);
 void stop_free(Stop *stop);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Stop, stop_free)
 

@@ -164,12 +164,8 @@ static void take_hits(const Tracer *tracer, const Inferior *inferior, const MiVa
 
 static void add_stop(Tracer *tracer, Inferior *inferior, guint thread, const MiValue *fields)
 {
-    Stop *stop = g_new0(Stop, 1);
-    stop->thread = thread;
+    Stop *stop = stop_new(thread, STOP_PAUSED);
     stop->address = mi_get_number(mi_get(fields, "frame"), "addr");
-    stop->reason = STOP_PAUSED;
-    stop->tags = g_array_new(FALSE, FALSE, sizeof(guint));
-    stop->strays = g_array_new(FALSE, FALSE, sizeof(guint));
     take_hits(tracer, inferior, fields, stop);
     read_reason(tracer, fields, stop);
     inferior_thread(inferior, thread)->running = FALSE;
@@ -203,6 +199,23 @@ static void warned(const char *text, gpointer data)
         g_string_append(tracer->condition_error, text);
 }
 
+/* No stop is announced for the thread, though it does not run. */
+static void resume_failed(const Tracer *tracer, const MiRecord *error)
+{
+    for (guint i = 0; i < tracer->inferiors->len; i++) {
+        Inferior *inferior = tracer->inferiors->pdata[i];
+        for (guint t = 0; t < inferior->threads->len; t++) {
+            Thread *thread = inferior->threads->pdata[t];
+            if (!thread->running || thread->resume_token != error->token)
+                continue;
+            thread->running = FALSE;
+            Stop *stop = stop_new(thread->id, STOP_FAILED);
+            stop->detail = g_strdup(mi_get_text(error->fields, "msg"));
+            g_queue_push_tail(&inferior->stops, stop);
+        }
+    }
+}
+
 static void notified(const MiRecord *record, gpointer tracer)
 {
     static const struct {
@@ -218,7 +231,9 @@ static void notified(const MiRecord *record, gpointer tracer)
         {"library-loaded", library_loaded},
         {"library-unloaded", library_unloaded},
     };
-    for (gsize i = 0; i < G_N_ELEMENTS(handlers); i++) {
+    if (record->kind == MI_RESULT && g_str_equal(record->name, "error"))
+        resume_failed(tracer, record);
+    for (gsize i = 0; record->kind == MI_ASYNC && i < G_N_ELEMENTS(handlers); i++) {
         if (g_str_equal(record->name, handlers[i].name))
             handlers[i].apply(tracer, record->fields);
     }

@@ -245,6 +245,18 @@ void placements_watch(Placements *placements, const char *verb, GPtrArray *sites
     }
 }
 
+gboolean placements_has_left_scope(const Placements *placements, Place place)
+{
+    const Placement *owned = find_owned(placements, place.inferior);
+    if (!owned)
+        return FALSE;
+    g_autofree char *number = g_strdup_printf("%u", owned->number);
+    gdb_call_free(place_call(place, "-break-disable", number));
+    gdb_call_free(place_call(place, "-break-enable", number));
+    g_autoptr(GdbCall) info = place_call(place, "-break-info", number);
+    return g_strcmp0(mi_get_text(wait_description(info), "enabled"), "n") == 0;
+}
+
 typedef struct {
     gboolean (*is_wanted)(const Inferior *inferior, gpointer data);
     gpointer data;

@@ -49,6 +49,10 @@ void sites_locate(GPtrArray *sites, const char *location);
  * would single-step every inferior for one of its own. */
 void placements_watch(Placements *placements, const char *verb, GPtrArray *sites);
 
+/* Whether the watchpoint in this place's inferior names a variable of a block that has been left.
+ * gdb 13.1 notices that only by failing to resume the thread. It leaves such a one disabled. */
+gboolean placements_has_left_scope(const Placements *placements, Place place);
+
 /* Leaves the breakpoint active in just the inferiors that `is_wanted` accepts. */
 void placements_restrict(Placements *placements,
                          gboolean (*is_wanted)(const Inferior *inferior, gpointer data),

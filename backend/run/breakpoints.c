@@ -83,6 +83,12 @@ static void remove_rank(Breakpoint *breakpoint, const Rank *rank)
     breakpoint->is_untidy = TRUE;
 }
 
+static void spend(Agent *agent, Breakpoint *breakpoint, const Rank *rank)
+{
+    remove_rank(breakpoint, rank);
+    answer_add(agent->events, rank->number, g_variant_new(EVENT_SPENT_TYPE, breakpoint->number));
+}
+
 gboolean breakpoints_take_hit(Agent *agent, guint number, const Rank *rank, const Stop *stop,
                               StopCause *cause)
 {
@@ -94,11 +100,23 @@ gboolean breakpoints_take_hit(Agent *agent, guint number, const Rank *rank, cons
     else
         *cause = breakpoint->kind == BREAK_AT_CODE ? CAUSE_BREAKPOINT : CAUSE_WATCHPOINT;
 
-    if (breakpoint->is_temporary || stop->reason == STOP_OUT_OF_SCOPE) {
-        remove_rank(breakpoint, rank);
-        answer_add(agent->events, rank->number, g_variant_new(EVENT_SPENT_TYPE, number));
-    }
+    if (breakpoint->is_temporary || stop->reason == STOP_OUT_OF_SCOPE)
+        spend(agent, breakpoint, rank);
     return TRUE;
+}
+
+guint breakpoints_take_stale_watch(Agent *agent, const Rank *rank)
+{
+    for (guint i = 0; i < agent->breakpoints->list->len; i++) {
+        Breakpoint *breakpoint = agent->breakpoints->list->pdata[i];
+        if (breakpoint->kind != BREAK_AT_CODE && is_active(breakpoint, rank) &&
+            placements_has_left_scope(breakpoint->placements,
+                                      (Place){rank->inferior, rank->thread, NO_FRAME})) {
+            spend(agent, breakpoint, rank);
+            return breakpoint->number;
+        }
+    }
+    return 0;
 }
 
 void breakpoints_note_strays(Breakpoints *breakpoints, const Stop *stop, const Rank *rank)

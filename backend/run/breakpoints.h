@@ -14,6 +14,8 @@ gboolean breakpoints_watch_rank(const Breakpoints *breakpoints, const Rank *rank
 /* Returns whether the hit counts, and as what. A breakpoint that it uses up is reported. */
 gboolean breakpoints_take_hit(Agent *agent, guint number, const Rank *rank, const Stop *stop,
                               StopCause *cause);
+/* Takes from the rank a watchpoint whose block it has left, and returns its number; else 0. */
+guint breakpoints_take_stale_watch(Agent *agent, const Rank *rank);
 /* Notes the breakpoints that stopped a rank in which they should be inactive. */
 void breakpoints_note_strays(Breakpoints *breakpoints, const Stop *stop, const Rank *rank);
 /* Brings gdb into line with what the two calls above changed or found. */

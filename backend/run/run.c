@@ -138,7 +138,7 @@ static void judge_stops(Agent *agent, GPtrArray *ranks)
             continue;
         if (verdict_reach(agent, rank, &verdict))
             run_report_stop(agent, rank, verdict.cause, verdict.breakpoint, verdict.detail);
-        else if (g_queue_is_empty(&rank->inferior->stops))
+        else if (g_queue_is_empty(&rank->inferior->stops) && rank->inferior->fate == INFERIOR_ALIVE)
             g_ptr_array_add(going_on, rank);
         g_free(verdict.detail);
     }

@@ -16,8 +16,8 @@ static Urgency urgency_of(const Agent *agent, const Rank *rank, const Stop *stop
 {
     if (stop->reason == STOP_SIGNAL)
         return URGENCY_SIGNAL;
-    /* One with no tags was set by a raw gdb command. */
-    if (stop->reason == STOP_BREAKPOINT && stop->tags->len == 0)
+    /* A breakpoint with no tags was set by a raw gdb command. */
+    if (stop->reason == STOP_FAILED || (stop->reason == STOP_BREAKPOINT && stop->tags->len == 0))
         return URGENCY_BREAKPOINT;
     for (guint i = 0; i < stop->tags->len; i++) {
         guint tag = g_array_index(stop->tags, guint, i);
@@ -111,11 +111,22 @@ static gboolean judge_signal(Rank *rank, const Stop *stop, Verdict *verdict)
     return TRUE;
 }
 
+static gboolean judge_failure(Agent *agent, Rank *rank, const Stop *stop, Verdict *verdict)
+{
+    guint watchpoint = breakpoints_take_stale_watch(agent, rank);
+    *verdict = watchpoint ? (Verdict){CAUSE_OUT_OF_SCOPE, watchpoint, NULL}
+                          : (Verdict){CAUSE_CANNOT_RUN, 0, g_strdup(stop->detail)};
+    inferior_check_alive(rank->inferior);
+    return rank->inferior->fate == INFERIOR_ALIVE;
+}
+
 static gboolean judge_urgent(Agent *agent, Rank *rank, const Stop *stop, Verdict *verdict)
 {
     if (stop->reason == STOP_SIGNAL)
         return !(agent->is_unattended && has_handler(rank, stop->signal)) &&
                judge_signal(rank, stop, verdict);
+    if (stop->reason == STOP_FAILED)
+        return judge_failure(agent, rank, stop, verdict);
     if (stop->tags->len == 0) {
         *verdict = (Verdict){CAUSE_BREAKPOINT, 0, g_strdup(stop->detail)};
         return TRUE;

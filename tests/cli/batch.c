@@ -84,8 +84,9 @@ static void a_full_disk_is_a_failure(Test *test)
 
 static void the_demo_finds_the_planted_bug(Test *test)
 {
-    Outcome outcome = process_run(test, "rankdbg --batch --echo -x '%s' %s -n 4 %s", DEMO_SCRIPT,
-                                  test->mpiexec, test_program(test, "examples/heat.c", ""));
+    Outcome outcome = process_run(test, "rankdbg --batch --echo -x '%s' %s -n 4 %s",
+                                  TOP_SOURCE_DIR "/examples/demo.rankdbg", test->mpiexec,
+                                  test_program(test, "examples/heat.c", ""));
     g_assert_cmpint(outcome.status, ==, 0);
     assert_like(outcome.out, "*compare alpha\n[0-2]  0.25\n[3]    0.2197265625\n*"
                              "compare cells\n[0-2]  16\n[3]    15\n*the bug*");

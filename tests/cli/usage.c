@@ -73,7 +73,7 @@ static void assert_has_entry(const char *manual, const char *name)
 
 static void the_manual_has_every_option_and_command(Test *test)
 {
-    const char *manual = test_read_file(test, MANUAL_PAGE);
+    const char *manual = test_read_file(test, TOP_SOURCE_DIR "/doc/rankdbg.1");
     g_auto(GStrv) help = g_strsplit(process_run(test, "rankdbg --help").out, "\n", -1);
     guint options = 0;
     for (char **line = help; *line; line++) {

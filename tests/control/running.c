@@ -110,6 +110,14 @@ static void a_watched_local_goes_out_of_scope(Test *test)
     assert_json(debugger_ok(debugger, "info breakpoints"), "breakpoints.#", "0");
     debugger_ok(debugger, "watch token if token %% 100 == 2");
     assert_json(stops_after(debugger, "continue"), "*.detail", "1 -> 2;101 -> 102");
+
+    /* gdb does not notice the end of a block, and then cannot resume from Finalize's trap. */
+    debugger_ok(debugger, "delete");
+    debugger_ok(debugger, "watch turn if turn > 99");
+    debugger_ok(debugger, "continue");
+    debugger_await(debugger, "stopped", "*out-of-scope*");
+    debugger_ok(debugger, "delete");
+    assert_json(debugger_ok(debugger, "continue"), "job_status", "0");
 }
 
 static void a_condition_that_cannot_be_evaluated_says_so(Test *test)

@@ -21,8 +21,8 @@ check_PROGRAMS =
 TESTS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE CONTRIBUTING.md scripts/common.sh scripts/demo scripts/lint scripts/test
-EXTRA_DIST += doc/architecture.md doc/check.md doc/comparing.md doc/debugging.md
+EXTRA_DIST = LICENSE CHANGELOG.md CONTRIBUTING.md scripts/common.sh scripts/demo scripts/lint scripts/test
+EXTRA_DIST += doc/architecture.md doc/check.md doc/comparing.md doc/debugging.md doc/performance.md
 
 include common/local.mk
 include proto/local.mk

@@ -110,3 +110,35 @@ void stacks_read(GPtrArray *stacks)
         unread = again;
     }
 }
+
+/* The frames up to the first one outside libc are right, whatever symbols gdb has. */
+static gboolean waits_inside_mpi(const Inferior *inferior, const MiValue *frames)
+{
+    for (guint level = 0; level < mi_length(frames); level++) {
+        const Library *library = library_of(inferior, mi_at(frames, level));
+        if (!library || !strstr(library->path, "/libc.so"))
+            return library && (library->kind == LIBRARY_MPI || strstr(library->path, "/libevent"));
+    }
+    return FALSE;
+}
+
+void stacks_mark_helpers(GPtrArray *inferiors)
+{
+    g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(Place));
+    g_autoptr(GPtrArray) calls = gdb_calls_new();
+    for (guint i = 0; i < inferiors->len; i++) {
+        Inferior *inferior = inferiors->pdata[i];
+        for (guint t = 1; t < inferior->threads->len; t++) {
+            Place place = {inferior, ((Thread *)inferior->threads->pdata[t])->id, NO_FRAME};
+            g_array_append_val(places, place);
+            g_ptr_array_add(calls, place_call(place, "-stack-list-frames", "0 3"));
+        }
+    }
+    for (guint i = 0; i < calls->len; i++) {
+        Place place = g_array_index(places, Place, i);
+        const MiValue *frames = mi_get(gdb_call_wait(calls->pdata[i], NULL), "stack");
+        Thread *thread = inferior_thread(place.inferior, place.thread);
+        if (thread)
+            thread->is_helper = waits_inside_mpi(place.inferior, frames);
+    }
+}

@@ -30,6 +30,11 @@ static inline const Frame *stack_frame(const Stack *stack, guint level)
     return &g_array_index(stack->frames, Frame, level);
 }
 
+/* Marks the threads of each stopped Inferior that are inside the MPI library as its own. That is
+ * right only at the end of MPI_Init, when no other thread can have called it. It reads no symbols,
+ * and so saves reading those of every library that such threads run through. */
+void stacks_mark_helpers(GPtrArray *inferiors);
+
 /* Fills in each Stack, whose thread is stopped. gdb unwinds wrongly through a library whose symbols
  * it has not read, so those are read as they are met, and the stack is taken again. */
 void stacks_read(GPtrArray *stacks);

@@ -1,7 +1,9 @@
 TEST_EXTENSIONS = .test
 TEST_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
 # Automake has no variable for arguments that follow the test's name.
-TEST_LOG_COMPILER = $(SHELL) -c 'exec "$$0" --tap --keep-going'
+TEST_LOG_COMPILER = $(SHELL) -c 'exec "$$0" --tap --keep-going --seed=$(TEST_SEED)'
+# A test program that is run by hand draws its own.
+TEST_SEED = R02S0123456789abcdef0123456789abcdef
 
 include tests/harness/local.mk
 include tests/common/local.mk

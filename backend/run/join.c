@@ -55,6 +55,7 @@ RankSet *join_ranks(Agent *agent, GPtrArray *arrivals)
     RankSet *joined = rank_set_new();
     g_autoptr(GPtrArray) ranks = g_ptr_array_new();
     g_autoptr(GPtrArray) inferiors = g_ptr_array_new();
+    g_autoptr(GPtrArray) initialised = g_ptr_array_new();
     for (guint i = 0; i < arrivals->len; i++) {
         const Arrival *arrival = arrivals->pdata[i];
         if (is_known(agent, arrival) || arrival->rank >= MIN(arrival->job_size, RANK_LIMIT))
@@ -63,6 +64,8 @@ RankSet *join_ranks(Agent *agent, GPtrArray *arrivals)
         rank->known_answers = agent->known_answers;
         g_ptr_array_add(agent->ranks, rank);
         g_ptr_array_add(ranks, rank);
+        if (arrival->place == ARRIVAL_AFTER_INIT)
+            g_ptr_array_add(initialised, rank->inferior);
         rank_set_add(joined, rank->number);
         g_autofree char *path = process_executable(arrival->pid);
         g_autofree char *program = text_from_bytes(path ? path : "", -1);
@@ -77,6 +80,7 @@ RankSet *join_ranks(Agent *agent, GPtrArray *arrivals)
     }
     tracers_attach(inferiors);
     g_ptr_array_foreach(inferiors, explain_refusal, NULL);
+    stacks_mark_helpers(initialised);
     traps_place(agent->traps, ranks);
     for (guint i = 0; i < arrivals->len; i++)
         arrival_release(arrivals->pdata[i]);

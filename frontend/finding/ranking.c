@@ -157,11 +157,26 @@ static gboolean is_flag_of_an_end(const Outlier *outlier, const Job *job)
            value_at(outlier, 0)->number + value_at(outlier, 1)->number == 1;
 }
 
+/* Unset memory mostly holds integers and addresses, which read as subnormal reals. A few ranks
+ * with such a value may be the bug; most ranks with one have yet to set it. */
+static gboolean is_unset_real(const Outlier *outlier)
+{
+    guint32 subnormal = 0;
+    for (guint i = 0; i < outlier->values->len; i++) {
+        const Sighting *value = value_at(outlier, i);
+        if (value->kind == SIGHTING_REAL && fpclassify(value->number) == FP_SUBNORMAL)
+            subnormal += count_at(outlier, i);
+    }
+    return subnormal > 1 && 2 * subnormal >= count_ranks(outlier);
+}
+
 /* It may name the odd ranks. */
 static Oddity classify(Outlier *outlier, const Job *job)
 {
     guint32 ranks = count_ranks(outlier);
     guint values = outlier->values->len;
+    if (is_unset_real(outlier))
+        return ODDITY_HANDLE;
     if (find_not_finite(outlier))
         return rank_set_count(outlier->odd) < ranks ? ODDITY_NOT_FINITE : ODDITY_NEVER_FINITE;
     if (value_at(outlier, 0)->kind == SIGHTING_INTEGER && is_rank_number(outlier, job))

@@ -11,6 +11,8 @@ static void stacks_merge_and_ranks_group(Test *test)
                 "2-3,main,loop.c;0,main,loop.c;1,main,loop.c");
     assert_json(stacks, "tree.*.children.*.function", "MPI_Barrier;MPI_Recv;visit");
     assert_json(stacks, "tree.0.children.0.children.#", "0");
+    assert_json_like(debugger_ok(debugger, "threads"), "threads.*.thread,helper",
+                     "1,false*2,true*");
     assert_json(debugger_ok(debugger, "[1] bt 1"), "tree.*.function", "twice");
 
     assert_groups(debugger_ok(debugger, "group odd where rank %% 2"), "1,3=odd");

@@ -99,6 +99,8 @@ static void one_rank_against_the_rest_is_first(void)
         double step = g_test_rand_int_range(2, 200);
         for (guint32 rank = 0; rank < job.size; rank++)
             see(&job, "bug", rank, SIGHTING_INTEGER, rank_set_contains(odd, rank) ? step : 0);
+        for (guint32 rank = 0; rank < job.size; rank++)
+            see(&job, "fresh", rank, SIGHTING_REAL, rank == 0 ? NAN : rank * 1e-320);
         assert_bug_is_first(job, ODDITY_LONE, odd);
     }
 }

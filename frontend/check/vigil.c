@@ -1,6 +1,7 @@
 #include "frontend/check/vigil.h"
 
 #include "common/error.h"
+#include "common/main_loop.h"
 #include "frontend/check/inspection.h"
 #include "frontend/check/report.h"
 #include "frontend/command.h"
@@ -58,7 +59,11 @@ void vigil_free(Vigil *vigil)
 
 void vigil_cut_short(Vigil *vigil, const char *reason)
 {
-    if (vigil->cut_short || vigil->session->launcher_has_ended)
+    const Session *session = vigil->session;
+    gboolean has_ended_well = session->launcher_has_ended &&
+                              rank_set_is_empty(session->roster->failed) &&
+                              rank_set_is_empty(session_ranks_in(session, RANK_RUNNING));
+    if (vigil->cut_short || has_ended_well)
         return;
     vigil->cut_short = g_strdup(reason);
     if (vigil->session->is_starting)
@@ -72,6 +77,21 @@ static void await_last_news(const Session *session, guint limit_ms)
     while (!rank_set_is_empty(session_ranks_in(session, RANK_RUNNING)) &&
            g_get_monotonic_time() / 1000 < end_ms)
         session_wait(LOOK_INTERVAL_MS);
+}
+
+/* A scheduler signals every process, and the ranks' end may be known here before our own signal. */
+static void await_own_sigterm(Vigil *vigil)
+{
+    if (vigil->session->launcher_has_ended)
+        await_last_news(vigil->session, LAST_NEWS_MS);
+    news_flush(vigil->session);
+    gboolean is_terminated = FALSE;
+    for (gsize i = 0; i < json_array_size(vigil->failures); i++)
+        is_terminated |=
+            g_str_equal(result_text(json_array_get(vigil->failures, i), "signal"), "SIGTERM");
+    gint64 end_us = g_get_monotonic_time() + LAST_NEWS_MS * G_TIME_SPAN_MILLISECOND;
+    while (is_terminated && !vigil->cut_short && g_get_monotonic_time() < end_us)
+        main_loop_wait(end_us);
 }
 
 /* As after --help. */
@@ -183,6 +203,7 @@ json_t *vigil_keep(Vigil *vigil, GError **error)
         g_autoptr(Inspection) inspection = inspection_new(session);
         inspection_keep_up(inspection);
         watch(vigil, inspection, report);
+        await_own_sigterm(vigil);
         if (!*result_text(report, "verdict") && !explain(vigil, report, error))
             return NULL;
         report_add_evidence(report, session);

@@ -122,9 +122,9 @@ static void sigterm_to_every_process_gets_a_report_too(Test *test)
                                    job_line(test, "misuse.c", "linger"));
     process_await(check, "lingering");
     g_autoptr(GArray) family = family_list(process_pid(check));
-    process_signal(check, SIGTERM);
     for (guint i = 0; i < family->len; i++)
         kill(g_array_index(family, pid_t, i), SIGTERM);
+    process_signal(check, SIGTERM);
     g_assert_cmpint(process_finish(check), ==, 124);
     json_auto_t *report = json_load_file("report.json", 0, NULL);
     assert_json(report, "verdict,culprits,findings", "stalled,3,[]");

@@ -1,5 +1,7 @@
 #include "tests/harness/process.h"
 
+#include "tests/harness/family.h"
+
 #include <gio/gio.h>
 #include <signal.h>
 #include <stdio.h>
@@ -8,6 +10,7 @@ struct Process {
     Test *test;
     GSubprocess *child;
     pid_t pid;
+    gboolean is_bare_job;
     GDataInputStream *output;
 };
 
@@ -59,11 +62,31 @@ Outcome process_run(Test *test, const char *format, ...)
     return outcome;
 }
 
+/* Open MPI 4's launcher now and then hangs on SIGTERM while ranks are in MPI_Finalize. */
+static void kill_if_stuck(Process *job)
+{
+    for (int tenths = 0; tenths < 50 && g_subprocess_get_identifier(job->child); tenths++)
+        g_usleep(G_USEC_PER_SEC / 10);
+    if (!g_subprocess_get_identifier(job->child))
+        return;
+    g_autoptr(GArray) family = family_list(job->pid);
+    for (guint i = 0; i < family->len; i++)
+        kill(g_array_index(family, pid_t, i), SIGKILL);
+    process_signal(job, SIGKILL);
+}
+
+void process_end(Process *process)
+{
+    process_signal(process, SIGTERM);
+    if (process->is_bare_job)
+        kill_if_stuck(process);
+    g_subprocess_wait(process->child, NULL, NULL);
+}
+
 static void end_process(gpointer data)
 {
     Process *process = data;
-    process_signal(process, SIGTERM);
-    g_subprocess_wait(process->child, NULL, NULL);
+    process_end(process);
     g_object_unref(process->output);
     g_object_unref(process->child);
     g_free(process);
@@ -87,8 +110,10 @@ Process *process_start(Test *test, const char *format, ...)
 Process *process_start_job(Test *test, guint ranks, const char *program)
 {
     /* Open MPI would take seconds between SIGTERM and SIGKILL at the test's end. */
-    return process_start(test, "env OMPI_MCA_odls_base_sigkill_timeout=0 '%s' -n %u %s",
-                         test->mpiexec, ranks, program);
+    Process *job = process_start(test, "env OMPI_MCA_odls_base_sigkill_timeout=0 '%s' -n %u %s",
+                                 test->mpiexec, ranks, program);
+    job->is_bare_job = TRUE;
+    return job;
 }
 
 pid_t process_pid(const Process *process)

@@ -24,6 +24,8 @@ Process *process_start_job(Test *test, guint ranks, const char *program);
 
 pid_t process_pid(const Process *process);
 void process_signal(Process *process, int signal_number);
+/* Sends SIGTERM, and waits for the end. */
+void process_end(Process *process);
 void process_write_line(Process *process, const char *line);
 void process_close_input(Process *process);
 /* The next line without its newline, or NULL at the end of the output. */

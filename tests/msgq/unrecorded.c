@@ -3,20 +3,12 @@
 
 #include "tests/harness/debugger.h"
 
-#include <signal.h>
-
 static Process *start_stuck(Test *test, const char *name)
 {
     const char *program = test_program(test, "stuck.c", "-pthread");
     Process *job = process_start_job(test, 4, test_printf(test, "%s %s", program, name));
     process_await(job, "started");
     return job;
-}
-
-static void end_job(Process *job)
-{
-    process_signal(job, SIGTERM);
-    process_finish(job);
 }
 
 static void release_json(gpointer value)
@@ -54,7 +46,7 @@ static void the_odd_ranks_are_named_with_their_lines(Test *test)
         assert_json(why, "waits.*.ranks,peer,tag",
                     test->mpi == ON_MPICH ? "2-3,(none),(none);0-1,(none),(none)"
                                           : "2,3,7;3,2,7;0-1,(none),(none)");
-        end_job(job);
+        process_end(job);
     }
 }
 
@@ -89,7 +81,7 @@ static void a_loop_round_one_call_is_running(Test *test)
 {
     Process *job = start_stuck(test, "looping");
     assert_json(ask_why(test, "", job, 0), "verdict,culprits", "running,");
-    end_job(job);
+    process_end(job);
     assert_json(ask_why(test, "", start_stuck(test, "counting"), 0), "verdict", "running");
 }
 

@@ -89,6 +89,11 @@ Hosts *hosts_create(Test *test, guint count)
     for (guint number = 1; number <= count; number++)
         g_ptr_array_add(hosts, add_host(test, number));
 
+    if (test->mpi == ON_MPICH)
+        g_setenv("LD_PRELOAD",
+                 test_printf(test, "%s:" TOP_BUILD_DIR "/tests/harness/connected.so",
+                             g_getenv("LD_PRELOAD")),
+                 TRUE);
     g_setenv("HYDRA_LAUNCHER", "rsh", TRUE);
     g_setenv("HYDRA_LAUNCHER_EXEC", SCRIPTS "/remote-shell.sh", TRUE);
     g_setenv("OMPI_MCA_plm_rsh_agent", SCRIPTS "/remote-shell.sh", TRUE);

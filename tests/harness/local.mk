@@ -17,13 +17,18 @@ tests_harness_libharness_a_SOURCES = \
 tests_harness_libharness_a_CPPFLAGS = $(AM_CPPFLAGS) \
 	-DTOP_SOURCE_DIR='"$(abs_top_srcdir)"' -DTOP_BUILD_DIR='"$(abs_top_builddir)"' \
 	-DPROGRAM_CACHE_DIR='"$(abs_top_builddir)/$(program_cache)"'
-EXTRA_tests_harness_libharness_a_DEPENDENCIES = tests/harness/idle.so
+EXTRA_tests_harness_libharness_a_DEPENDENCIES = tests/harness/idle.so tests/harness/connected.so
 
 # Stripped, so that the debugger does not take it for the user's own code.
 check_PROGRAMS += tests/harness/idle.so
 tests_harness_idle_so_CFLAGS = $(common_cflags) -fPIC
 tests_harness_idle_so_LDFLAGS = -shared -s
 tests_harness_idle_so_LDADD = -ldl
+
+check_PROGRAMS += tests/harness/connected.so
+tests_harness_connected_so_CFLAGS = $(tests_harness_idle_so_CFLAGS)
+tests_harness_connected_so_LDFLAGS = $(tests_harness_idle_so_LDFLAGS)
+tests_harness_connected_so_LDADD =
 
 check_PROGRAMS += tests/harness/selftest.test
 TESTS += tests/harness/selftest.test

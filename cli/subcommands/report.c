@@ -14,6 +14,8 @@
 #include "tui/browser.h"
 #include "tui/profile/views.h"
 
+#include <stdlib.h>
+
 enum {
     DEFAULT_ROWS = 10,
 };
@@ -49,10 +51,22 @@ static gboolean write_page(FILE *stream, gconstpointer data, G_GNUC_UNUSED GErro
     return TRUE;
 }
 
+/* The one spelling of a file that need not exist yet. The caller frees it. */
+static char *resolve(const char *path)
+{
+    g_autofree char *target = safe_file_target(path);
+    g_autofree char *folder = g_path_get_dirname(target);
+    g_autofree char *name = g_path_get_basename(target);
+    g_autofree char *real_folder = realpath(folder, NULL);
+    return g_build_filename(real_folder ? real_folder : folder, name, NULL);
+}
+
 static gboolean is_named_again(const Output *output)
 {
+    g_autofree char *own = resolve(output->path);
     for (const Output *later = output + 1; later->fill; later++) {
-        if (g_strcmp0(later->path, output->path) == 0)
+        g_autofree char *other = later->path ? resolve(later->path) : NULL;
+        if (g_strcmp0(other, own) == 0)
             return !safe_file_is_stream(output->path);
     }
     return FALSE;
@@ -170,7 +184,8 @@ static gboolean report(const Options *options, GError **error)
     };
     if (g_strv_length(options->operands) != 1)
         return error_set(error, "report takes one folder, which `rankdbg profile` wrote");
-    if (!check_outputs(outputs, options->operands[0], error))
+    if (!check_outputs(outputs, options->operands[0], error) ||
+        (asked->otf2 && !profile_check_otf2(asked->otf2, error)))
         return FALSE;
 
     gint64 started_us = g_get_monotonic_time();

@@ -104,10 +104,40 @@ static gboolean write_beside(Contents contents, gboolean replaces, GError **erro
     return ok;
 }
 
+/* Under a batch system, /dev/stdout leads to the job's log, which must not be replaced. Returns our
+ * descriptor of such a file, or -1. */
+static int find_redirected_output(const char *path)
+{
+    struct stat named;
+    if (!g_file_test(path, G_FILE_TEST_IS_SYMLINK) || stat(path, &named) != 0 ||
+        !S_ISREG(named.st_mode))
+        return -1;
+    for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++) {
+        struct stat own;
+        if (fstat(fd, &own) == 0 && own.st_dev == named.st_dev && own.st_ino == named.st_ino)
+            return fd;
+    }
+    return -1;
+}
+
 gboolean safe_file_is_stream(const char *path)
 {
     struct stat status;
-    return stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
+    return (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode)) ||
+           find_redirected_output(path) >= 0;
+}
+
+/* Returns a descriptor, or -1. */
+static int open_stream(const char *path)
+{
+    int output = find_redirected_output(path);
+    if (output >= 0)
+        return fcntl(output, F_DUPFD_CLOEXEC, 0);
+    /* A pipe that nobody reads must fail, and not wait for ever. */
+    int fd = open(path, O_WRONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd >= 0)
+        fcntl(fd, F_SETFL, 0);
+    return fd;
 }
 
 static gboolean check_name(const char *path, GError **error)
@@ -132,10 +162,8 @@ gboolean safe_file_fill(const char *path, SafeFileFill fill, gconstpointer data,
     Contents contents = {path, fill, data};
     if (!safe_file_is_stream(path))
         return check_name(path, error) && write_beside(contents, TRUE, error);
-    /* A pipe that nobody reads must fail, and not wait for ever. */
-    int fd = open(path, O_WRONLY | O_CLOEXEC | O_NONBLOCK);
-    return fd >= 0 && fcntl(fd, F_SETFL, 0) == 0 ? write_and_close(fd, contents, error)
-                                                 : refuse(path, error);
+    int fd = open_stream(path);
+    return fd >= 0 ? write_and_close(fd, contents, error) : refuse(path, error);
 }
 
 gboolean safe_file_write(const char *path, const char *text, GError **error)

@@ -19,5 +19,6 @@ gboolean safe_file_fill(const char *path, SafeFileFill fill, gconstpointer data,
 /* The name that a write to `path` makes or replaces, past any links. The caller frees it. */
 char *safe_file_target(const char *path);
 
-/* Whether it is a device or a pipe, where a second write would not replace the first. */
+/* Whether it is a device, a pipe or a link to our own output, where a second write would not
+ * replace the first. */
 gboolean safe_file_is_stream(const char *path);

@@ -17,5 +17,7 @@ gboolean profile_export_folded(FILE *stream, gconstpointer data, GError **error)
 gboolean profile_export_cube(FILE *stream, gconstpointer data, GError **error);
 gboolean profile_export_perfetto(FILE *stream, gconstpointer data, GError **error);
 
-/* Writes FOLDER/traces.otf2 and what goes with it. Fails if rankdbg was built without OTF2. */
+/* Fails if the folder has a trace already, or rankdbg was built without OTF2. */
+gboolean profile_check_otf2(const char *folder, GError **error);
+/* Writes FOLDER/traces.otf2 and what goes with it, if that check passes. */
 gboolean profile_export_otf2(const char *folder, const Export *export, GError **error);

@@ -195,14 +195,15 @@ static void write_archive(const char *folder, const Export *export, const OTF2_E
     OTF2_Archive_Close(archive);
 }
 
-static gboolean holds_archive(const char *folder)
+gboolean profile_check_otf2(const char *folder, GError **error)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(archive_entries); i++) {
         g_autofree char *path = g_build_filename(folder, archive_entries[i], NULL);
         if (lstat(path, &(struct stat){0}) == 0)
-            return TRUE;
+            return error_set(error, "%s already holds a trace; remove it, or choose another folder",
+                             folder);
     }
-    return FALSE;
+    return TRUE;
 }
 
 typedef struct {
@@ -231,8 +232,6 @@ gboolean profile_export_otf2(const char *folder, const Export *export, GError **
                          "%u ranks were not measured, and an OTF2 trace can stand in for at most "
                          "%d; use --perfetto or --html",
                          unmeasured, UNMEASURED_LIMIT);
-    if (holds_archive(folder))
-        return error_set(error, "%s already holds a trace; remove it, or choose another folder",
-                         folder);
-    return safe_folder_fill(folder, fill_folder, &(Order){folder, export}, error);
+    return profile_check_otf2(folder, error) &&
+           safe_folder_fill(folder, fill_folder, &(Order){folder, export}, error);
 }

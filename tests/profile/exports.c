@@ -110,6 +110,23 @@ static void otf2_draws_in_vite(Test *test)
                 "*already holds a trace*");
 }
 
+static void an_export_to_standard_output_keeps_the_log(Test *test)
+{
+    process_run(test,
+                "sh -c 'exec >log; echo before; rankdbg report --csv /dev/stdout \"$0\"; "
+                "echo after' '%s'",
+                SAMPLE_FOLDER);
+    assert_like(test_read_file(test, "log"), "before\nrank,function,*\nafter\n");
+}
+
+static void a_refused_otf2_folder_is_named_before_any_export(Test *test)
+{
+    process_run(test, "touch traces.otf2");
+    Outcome outcome = process_run(test, "rankdbg report --csv a.csv --otf2 . '%s'", SAMPLE_FOLDER);
+    g_assert_cmpint(outcome.status, ==, 125);
+    g_assert_false(g_file_test("a.csv", G_FILE_TEST_EXISTS));
+}
+
 static void a_failed_otf2_export_leaves_things_as_they_were(Test *test)
 {
     need_otf2();
@@ -148,6 +165,8 @@ int main(int argc, char **argv)
     TEST_ADD("/exports", cube_has_a_row_for_each_index, WITHOUT_MPI);
     TEST_ADD("/exports", perfetto_slices_nest_within_the_window, WITHOUT_MPI);
     TEST_ADD("/exports", otf2_draws_in_vite, WITHOUT_MPI);
+    TEST_ADD("/exports", an_export_to_standard_output_keeps_the_log, WITHOUT_MPI);
+    TEST_ADD("/exports", a_refused_otf2_folder_is_named_before_any_export, WITHOUT_MPI);
     TEST_ADD("/exports", a_failed_otf2_export_leaves_things_as_they_were, WITHOUT_MPI);
     TEST_ADD("/exports", otf2_of_every_sort_of_call_is_valid, ON_BOTH);
     return g_test_run();

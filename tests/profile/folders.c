@@ -143,6 +143,8 @@ static void mistakes_are_refused_with_their_cause(Test *test)
                    "*cannot write absent/a.csv*");
     assert_refusal(process_run(test, "rankdbg report --csv job/profile.json job"), 125,
                    "*would replace a part of the profile*");
+    assert_refusal(process_run(test, "rankdbg report --html twice --csv job/../twice job"), 125,
+                   "*two exports would both be written to twice*");
     process_run(test, "sed -i 's/\"version\":1/\"version\":2/' job/profile.json");
     assert_refusal(process_run(test, "rankdbg report job"), 125,
                    "*format 2, and this rankdbg reads format 1*");

@@ -10,13 +10,31 @@
 #define MAX_LINE_BYTES 65536
 #define BLANKS " \t\r\n"
 
+/* What to do instead of a command that does not exist. */
+static const char *remedy_for(const char *name)
+{
+    /* Habits from gdb that passing them on to it would not serve. */
+    static const struct {
+        const char *name, *remedy;
+    } habits[] = {
+        {"run", "The job is started already: use continue, or restart to begin again."},
+        {"start", "The job is started already: use continue, or restart to begin again."},
+        {"where", "Use backtrace."},
+        {"advance", "Use until LOCATION."},
+        {"clear", "Use delete with a number from info breakpoints."},
+        {"condition", "Delete the breakpoint, and use break LOCATION if CONDITION."},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(habits); i++) {
+        if (g_ascii_strcasecmp(habits[i].name, name) == 0)
+            return habits[i].remedy;
+    }
+    return "help lists the commands; put gdb before one of gdb's own.";
+}
+
 static gboolean refuse_name(const char *name, GPtrArray *candidates, GError **error)
 {
     if (candidates->len == 0)
-        return error_set(error,
-                         "There is no command '%s'. help lists the commands; put gdb before "
-                         "one of gdb's own.",
-                         name);
+        return error_set(error, "There is no command '%s'. %s", name, remedy_for(name));
     g_ptr_array_add(candidates, NULL);
     g_autofree char *list = g_strjoinv(", ", (char **)candidates->pdata);
     return error_set(error, "'%s' could be any of %s. Type more of it.", name, list);

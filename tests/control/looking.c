@@ -43,6 +43,8 @@ static void no_mistake_ends_the_session(Test *test)
     } mistakes[] = {
         {"frobnicate", "*no command*help*"},
         {"f 9", "*no frame 9*"},
+        {"run", "*started already*continue*restart*"},
+        {"Where", "*no command*backtrace*"},
         {"co", "*could be any of*"},
         {"[0-1", "*closing bracket*"},
         {"[0]", "*must follow*"},

@@ -104,8 +104,11 @@ static gsize read_number(const char *text, long double *number)
     return length;
 }
 
+/* The count in gdb's <repeats 30 times> is no measurement, so it has no tolerance. */
 static gsize token_length(const char *text)
 {
+    if (g_str_has_prefix(text, "<repeats "))
+        return strcspn(text, ">");
     return strchr("\"'", *text) ? syntax_unit_length(text) : MAX(strspn(text, NAME_CHARACTERS), 1);
 }
 

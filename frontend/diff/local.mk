@@ -1,4 +1,5 @@
 librankdbg_a_SOURCES += \
+	frontend/diff/candidate.c frontend/diff/candidate.h \
 	frontend/diff/cursor.c frontend/diff/cursor.h \
 	frontend/diff/gap.c frontend/diff/gap.h \
 	frontend/diff/growth.c frontend/diff/growth.h \

@@ -4,7 +4,7 @@
 
 #define IS_POINTER "it is a pointer; trace what it points to, as *p or p[0]@n"
 #define IS_OPTIMISED_OUT                                                                           \
-    "in one of the runs it is optimised out, or so is a number in one of its clauses; compile "    \
+    "it, a member, or a number in one of its clauses is optimised out in a run; compile "          \
     "with -O0 or -Og, or trace a global or an array"
 #define LACKS_OFFSET                                                                               \
     "the runs have different numbers of ranks, and each rank has its own; record it with an "      \
@@ -142,14 +142,6 @@ static void tally_by_owner(Tally *tally, const Share *const *shares, Span named[
     }
 }
 
-static guint64 count_elements(Span span)
-{
-    guint64 count = 0;
-    for (guint i = 0; i < span.count; i++)
-        count += shape_count(&span.pieces[i]->shape);
-    return count;
-}
-
 /* The lowest rank's pieces if every rank has the same, or else none. */
 static Span find_common(Span span)
 {
@@ -172,18 +164,20 @@ static gboolean tally_with_common(Tally *tally, Span named[SIDE_COUNT])
     while (spans[whole].count > 0 && named[each].count > 0) {
         const Piece *leader = *named[each].pieces;
         spans[each] = take_like(&named[each], leader, order_by_owner);
-        if (count_elements(spans[each]) != count_elements(spans[whole]))
+        if (span_count_elements(spans[each]) != span_count_elements(spans[whole]))
             return FALSE;
         tally_add(tally, spans, leader->label.rank);
     }
     return spans[whole].count > 0;
 }
 
-static gboolean is_lost_in_one_run(Tally *tally, const Span spans[SIDE_COUNT])
+/* In how many runs. Where one has not made the visit, the lack of that is what counts. */
+static guint count_losses(Tally *tally, const Span spans[SIDE_COUNT])
 {
-    return spans[SIDE_A].count > 0 && spans[SIDE_B].count > 0 &&
-           tally_has_lost_value(tally, SIDE_A, spans[SIDE_A]) !=
-               tally_has_lost_value(tally, SIDE_B, spans[SIDE_B]);
+    guint count = 0;
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        count += spans[!side].count > 0 && tally_has_lost_value(tally, side, spans[side]);
+    return count;
 }
 
 const char *pairing_tally(Tally *tally, const Share *const shares[SIDE_COUNT],
@@ -201,22 +195,27 @@ const char *pairing_tally(Tally *tally, const Share *const shares[SIDE_COUNT],
     }
     if (with_blocks > 0 && with_arrays > 0)
         return "only one of the runs recorded it with an offset";
-    if (is_lost_in_one_run(tally, rests))
+    guint losses = count_losses(tally, rests);
+    if (losses == 1)
         return IS_OPTIMISED_OUT;
 
     gboolean has_same_ranks = tally->files[SIDE_A]->job_size == tally->files[SIDE_B]->job_size;
-    const char *obstacle = NULL;
     Span named[SIDE_COUNT];
     for (const Piece *piece; (piece = take_group(rests, order_by_name, named));) {
         /* A rank whose block is empty cannot read it. Any that matters leaves a hole. */
         if (with_blocks == SIDE_COUNT && piece->label.form == PIECE_ERROR)
             continue;
-        if (has_same_ranks || piece->label.form == PIECE_BLOCK)
+        /* A record's other members can still show a difference. */
+        if (losses > 0 && count_losses(tally, named) > 0)
+            continue;
+        if (has_same_ranks || piece->label.form == PIECE_BLOCK) {
             tally_by_owner(tally, shares, named);
-        else if (named[SIDE_A].count == 0 || named[SIDE_B].count == 0)
+        } else if (named[SIDE_A].count == 0 || named[SIDE_B].count == 0) {
             tally_add(tally, named, RANK_NONE);
-        else if (!tally_with_common(tally, named))
-            obstacle = LACKS_OFFSET;
+        } else if (!tally_with_common(tally, named)) {
+            tally_reset(tally);
+            return LACKS_OFFSET;
+        }
     }
-    return obstacle;
+    return losses > 0 ? IS_OPTIMISED_OUT : NULL;
 }

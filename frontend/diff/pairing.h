@@ -17,6 +17,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Share, share_clear)
 void share_fill(Share *share, const Track *track, GArray *pieces, const RankSet *ignored);
 
 /* Adds one expression, which has these columns, to the tally. Returns why a part of it cannot be
- * compared, or NULL. */
+ * compared, or NULL. The tally then has only what is sure. */
 const char *pairing_tally(Tally *tally, const Share *const shares[SIDE_COUNT],
                           const guint columns[SIDE_COUNT]);

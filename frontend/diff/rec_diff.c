@@ -81,7 +81,6 @@ static GPtrArray *list_tracks(const RecFile *file)
 
 static void compare_tracks(Comparison *comparison)
 {
-
     g_autoptr(GPtrArray) of_a = list_tracks(comparison->tally.files[SIDE_A]);
     g_autoptr(GPtrArray) of_b = list_tracks(comparison->tally.files[SIDE_B]);
     for (Likeness likeness = 0; likeness < LIKENESS_COUNT; likeness++) {
@@ -107,8 +106,8 @@ static gboolean conclude(Comparison *comparison, json_t *result, GError **error)
         g_propagate_error(error, g_steal_pointer(&comparison->tally.error));
         return FALSE;
     }
-    json_t *first = comparison->firsts[PARTING_VALUE] ? comparison->firsts[PARTING_VALUE]
-                                                      : comparison->firsts[PARTING_ENDED];
+    json_t *first = comparison->firsts[PARTING_VALUE].description;
+    first = first ? first : comparison->firsts[PARTING_ENDED].description;
     if (!first && comparison->doubt)
         return error_set(error, "%s", comparison->doubt);
     if (!first && comparison->compared == 0)
@@ -153,7 +152,7 @@ gboolean rec_diff(const char *path_a, const char *path_b, Precision precision, j
     }
     tally_clear(&comparison.tally);
     for (PartingKind kind = 0; kind < PARTING_KINDS; kind++)
-        json_decref(comparison.firsts[kind]);
+        candidate_clear(&comparison.firsts[kind]);
     g_free(comparison.doubt);
     return ok;
 }

@@ -22,6 +22,7 @@ static void clear_texts(Parting *parting)
 void tally_reset(Tally *tally)
 {
     tally->gap = (Gap){0};
+    tally->unread = 0;
     for (PartingKind kind = 0; kind < PARTING_KINDS; kind++) {
         g_clear_pointer(&tally->partings[kind].ranks, rank_set_free);
         clear_texts(&tally->partings[kind]);
@@ -182,7 +183,9 @@ static void compare_pieces(Tally *tally, const Piece *a, const Piece *b, const S
                            guint32 rank)
 {
     Row rows[] = {{&a->shape, load(tally, SIDE_A, a), 0}, {&b->shape, load(tally, SIDE_B, b), 0}};
-    if (tally->error || (a->label.form == PIECE_ERROR && b->label.form == PIECE_ERROR))
+    gboolean is_unread = a->label.form == PIECE_ERROR && b->label.form == PIECE_ERROR;
+    tally->unread += is_unread;
+    if (tally->error || is_unread)
         return;
     guint64 first = piece_is_array(a)
                         ? compare_box(tally, rows[SIDE_A], rows[SIDE_B], box)
@@ -265,6 +268,19 @@ static gboolean is_one_text(Span span)
     return span.count == 1 && span.pieces[0]->label.form == PIECE_TEXT;
 }
 
+guint64 span_count_elements(Span span)
+{
+    guint64 count = 0;
+    for (guint i = 0; i < span.count; i++)
+        count += shape_count(&span.pieces[i]->shape);
+    return count;
+}
+
+static gboolean is_empty_array(Span span)
+{
+    return span.count > 0 && span_count_elements(span) == 0;
+}
+
 void tally_add(Tally *tally, const Span spans[SIDE_COUNT], guint32 rank)
 {
     if (is_one_text(spans[SIDE_A]) && is_one_text(spans[SIDE_B])) {
@@ -276,6 +292,8 @@ void tally_add(Tally *tally, const Span spans[SIDE_COUNT], guint32 rank)
             compare_pieces(tally, a, b, &a->shape, rank);
         return;
     }
+    /* That both are empty is a value too. */
+    tally->gap.compared += is_empty_array(spans[SIDE_A]) && is_empty_array(spans[SIDE_B]);
     for (Side side = 0; side < SIDE_COUNT; side++)
         sweep(tally, spans, side, rank);
 }

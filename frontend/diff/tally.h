@@ -37,6 +37,7 @@ typedef struct {
 
     /* These are of one expression at one visit. */
     Gap gap;
+    guint unread; /* hits at which neither run could read it */
     Parting partings[PARTING_KINDS];
     GByteArray *data[SIDE_COUNT];
     guint64 loaded[SIDE_COUNT]; /* the offsets of that data */
@@ -53,6 +54,8 @@ typedef struct {
     guint count;
     PartingKind lack; /* what it is when this side lacks something that the other has */
 } Span;
+
+guint64 span_count_elements(Span span);
 
 /* Differences count for `rank`; or, given RANK_NONE, for the rank that has them in B. */
 void tally_add(Tally *tally, const Span spans[SIDE_COUNT], guint32 rank);

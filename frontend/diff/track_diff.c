@@ -14,7 +14,7 @@
 typedef struct {
     const char *expression;
     guint columns[SIDE_COUNT];
-    guint64 compared;
+    guint64 compared, unread;
     const char *obstacle;
     Growth growth;
 } Series;
@@ -27,6 +27,7 @@ typedef struct {
     guint64 shared_visits;
     /* Columns and ranks mean the same in both runs, and each series has a value and no error. */
     gboolean is_in_step;
+    Candidate firsts[PARTING_KINDS];
 } Walk;
 
 void comparison_note(Comparison *comparison, const char *format, ...)
@@ -107,30 +108,27 @@ static json_t *describe_parting(const Walk *walk, const Series *series, guint64 
     return first;
 }
 
-/* Visits to different tracepoints come in the order in which the first rank made them. */
-static void compare_series(const Walk *walk, Series *series, const Share *const *shares,
+static void compare_series(Walk *walk, Series *series, const Share *const *shares,
                            const Cursor *leader)
 {
     Comparison *comparison = walk->comparison;
     Tally *tally = &comparison->tally;
     tally_reset(tally);
     const char *obstacle = pairing_tally(tally, shares, series->columns);
-    if (!obstacle && tally->partings[PARTING_VALUE].ranks &&
-        (walk->tracks[SIDE_A]->has_threads || walk->tracks[SIDE_B]->has_threads))
+    if (tally->partings[PARTING_VALUE].ranks &&
+        (walk->tracks[SIDE_A]->has_threads || walk->tracks[SIDE_B]->has_threads)) {
         obstacle = HAS_THREADS;
+        tally_reset(tally);
+    }
     series->obstacle = series->obstacle ? series->obstacle : obstacle;
-    if (obstacle)
-        return;
+    series->unread += tally->unread;
     series->compared += tally->gap.compared + tally->gap.differing;
     comparison->compared += tally->gap.compared;
     for (PartingKind kind = 0; kind < PARTING_KINDS; kind++) {
-        if (!tally->partings[kind].ranks ||
-            (comparison->firsts[kind] && comparison->positions[kind] <= leader->outline.position))
-            continue;
-        json_decref(comparison->firsts[kind]);
-        comparison->firsts[kind] =
-            describe_parting(walk, series, leader->visit, &tally->partings[kind]);
-        comparison->positions[kind] = leader->outline.position;
+        if (tally->partings[kind].ranks && !walk->firsts[kind].description)
+            walk->firsts[kind] =
+                candidate_new(describe_parting(walk, series, leader->visit, &tally->partings[kind]),
+                              tally, kind, shares, leader->outline.position);
     }
     const RankSet *ranks = tally->partings[PARTING_VALUE].ranks;
     if (tally->gap.compared > 0 || ranks)
@@ -217,6 +215,10 @@ static void conclude_series(const Walk *walk, const Series *series)
     const char *obstacle = series->obstacle;
     if (!obstacle && walk->shared_visits > 0 && series->compared == 0)
         obstacle = "neither run could read it; trace it without -o to see why";
+    if (!obstacle && series->unread > 0)
+        comparison_note(comparison,
+                        "Neither run could read %s at %s in %" G_GUINT64_FORMAT " of the hits.",
+                        series->expression, location_of(walk), series->unread);
     if (!obstacle)
         return;
     g_autofree char *doubt = g_strdup_printf("%s at %s cannot be compared: %s", series->expression,
@@ -271,7 +273,7 @@ void track_diff(Comparison *comparison, const Track *const tracks[SIDE_COUNT])
 {
     g_autoptr(GArray) series = g_array_new(FALSE, FALSE, sizeof(Series));
     g_autoptr(RankSet) ignored = find_unpaired_ranks(comparison->tally.files, tracks);
-    Walk walk = {comparison, tracks, series, ignored, 0, FALSE};
+    Walk walk = {comparison, tracks, series, .ignored = ignored};
     pair_expressions(&walk, SIDE_A);
     pair_expressions(&walk, SIDE_B);
 
@@ -285,6 +287,8 @@ void track_diff(Comparison *comparison, const Track *const tracks[SIDE_COUNT])
     share_init(&share_b);
     walk_visits(&walk, (Cursor *[]){&cursor_a, &cursor_b}, (Share *[]){&share_a, &share_b});
 
+    for (PartingKind kind = 0; kind < PARTING_KINDS; kind++)
+        candidate_keep_earlier(&comparison->firsts[kind], &walk.firsts[kind]);
     for (guint i = 0; i < series->len; i++)
         conclude_series(&walk, &g_array_index(series, Series, i));
     note_visits(&walk);

@@ -1,14 +1,13 @@
 /* Compares what two recordings have of one tracepoint. */
 #pragma once
 
-#include "frontend/diff/tally.h"
+#include "frontend/diff/candidate.h"
 
 /* What all the tracepoints so far have shown. */
 typedef struct {
     Tally tally;
     guint64 compared;
-    json_t *firsts[PARTING_KINDS]; /* the result's "first", or NULL */
-    guint64 positions[PARTING_KINDS];
+    Candidate firsts[PARTING_KINDS];
     json_t *growth, *notes; /* the result's lists */
     char *doubt;            /* the first note that says what could not be compared, or NULL */
 } Comparison;

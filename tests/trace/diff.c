@@ -126,6 +126,7 @@ static void scalars_are_compared_within_tolerances(Test *test)
         {"1 + 2i;(1,2);\"1\"", "1 + 2.1i;(1.1,2);\"1.1\"", 0.2, 0, "2"},
         {"std::vector of length 1, capacity 4 = {1};1", "std::vector of length 1 = {1};2", 0, 0,
          "1"},
+        {"'a' <repeats 300 times>;1", "'a' <repeats 301 times>;1", 0, 0.01, "0"},
         {"5;5", "5;5;6;5", 0, 0, "2"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -162,6 +163,67 @@ static void what_is_optimised_out_is_no_difference(Test *test)
     }
     const char *freed = record_unread("b.rec", "The array is not allocated.", "2");
     assert_json(diff(test, plain, freed, (Precision){0}), "first.visit", "1");
+}
+
+static const char *record_lost_member(const char *path, const char *other_member)
+{
+    RecWriter *writer = made_up_begin(path, 1);
+    made_up_piece(writer, (RecPiece){1, .tracepoint = 1}, ".x", "<optimized out>");
+    made_up_piece(writer, (RecPiece){1, .tracepoint = 1, .flags = PIECE_IS_LAST}, ".y",
+                  other_member);
+    made_up_end(writer);
+    return path;
+}
+
+static void what_both_runs_lost_is_not_the_same(Test *test)
+{
+    const char *lost = record_lost_member("a.rec", "1");
+    assert_json_like(diff(test, lost, lost, (Precision){0}), "error", "*optimised out*");
+    assert_json(diff(test, lost, record_lost_member("b.rec", "2"), (Precision){0}),
+                "first.index,a,b", ".y,1,2");
+    lost = record_unread("a.rec", "The value is optimised out here.", "2");
+    assert_json_like(diff(test, lost, lost, (Precision){0}), "error", "*optimised out*");
+    const char *freed = record_unread("a.rec", "The array is not allocated.", "2");
+    assert_json_like(diff(test, freed, freed, (Precision){0}), "same,notes",
+                     "true,*Neither run could read u at loop in 1 of the hits.*");
+}
+
+static const char *record_rows(const char *path, guint64 rows)
+{
+    RecWriter *writer = made_up_begin(path, 1);
+    made_up_block(writer, 1, 0, (Axis){0, rows}, (Axis){0, 1}, (double[]){7});
+    made_up_end(writer);
+    return path;
+}
+
+static void empty_arrays_agree(Test *test)
+{
+    const char *empty = record_rows("a.rec", 0);
+    assert_json(diff(test, empty, empty, (Precision){0}), "same", "true");
+    assert_json(diff(test, empty, record_rows("b.rec", 1), (Precision){0}), "first.a,b", "null,7");
+}
+
+/* Rank 0 is ahead at the loop. Rank 1 comes to it by way of the boundary. */
+static const char *record_detour(const char *path, const char *on_rank_0, const char *at_boundary,
+                                 const char *at_loop)
+{
+    RecWriter *writer = made_up_begin(path, 2);
+    made_up_declare(writer, 2, "boundary");
+    made_up_text(writer, 1, 0, on_rank_0);
+    made_up_piece(writer, (RecPiece){1, .tracepoint = 2, .rank = 1, .flags = PIECE_IS_LAST}, "",
+                  at_boundary);
+    made_up_text(writer, 1, 1, at_loop);
+    made_up_end(writer);
+    return path;
+}
+
+static void a_rank_that_is_ahead_does_not_decide_what_came_first(Test *test)
+{
+    const char *good = record_detour("a.rec", "1", "1", "1");
+    assert_json(diff(test, good, record_detour("b.rec", "1", "2", "2"), (Precision){0}),
+                "first.location,ranks", "boundary,1");
+    assert_json(diff(test, good, record_detour("b.rec", "2", "2", "1"), (Precision){0}),
+                "first.location,ranks", "boundary,1");
 }
 
 static void a_shorter_run_differs_where_it_ends(Test *test)
@@ -298,6 +360,9 @@ int main(int argc, char **argv)
     TEST_ADD("/diff", the_first_cell_is_found_in_any_decomposition, WITHOUT_MPI);
     TEST_ADD("/diff", scalars_are_compared_within_tolerances, WITHOUT_MPI);
     TEST_ADD("/diff", what_is_optimised_out_is_no_difference, WITHOUT_MPI);
+    TEST_ADD("/diff", what_both_runs_lost_is_not_the_same, WITHOUT_MPI);
+    TEST_ADD("/diff", empty_arrays_agree, WITHOUT_MPI);
+    TEST_ADD("/diff", a_rank_that_is_ahead_does_not_decide_what_came_first, WITHOUT_MPI);
     TEST_ADD("/diff", a_shorter_run_differs_where_it_ends, WITHOUT_MPI);
     TEST_ADD("/diff", ranks_may_lag_by_any_number_of_visits, WITHOUT_MPI);
     TEST_ADD("/diff", the_stored_sample_is_read, WITHOUT_MPI);

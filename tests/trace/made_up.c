@@ -6,10 +6,28 @@ RecWriter *made_up_begin(const char *path, guint32 job_size)
 {
     RecWriter *writer = rec_writer_new(path, NULL);
     rec_writer_begin(writer, (char *[]){"made-up", NULL}, job_size);
-    json_auto_t *tracepoint =
-        json_pack("{si ss s[s]}", "number", 1, "location", "loop", "expressions", "u");
-    rec_writer_declare(writer, tracepoint);
+    made_up_declare(writer, 1, "loop");
     return writer;
+}
+
+void made_up_declare(RecWriter *writer, int number, const char *location)
+{
+    json_auto_t *tracepoint =
+        json_pack("{si ss s[s]}", "number", number, "location", location, "expressions", "u");
+    rec_writer_declare(writer, tracepoint);
+}
+
+static void add_piece(RecWriter *writer, RecPiece piece, const Shape *shape, const char *name,
+                      const void *data, gsize bytes)
+{
+    g_autoptr(GByteArray) record = g_byte_array_new();
+    rec_append_piece(record, piece, shape, name, data, bytes);
+    rec_writer_append(writer, record->data, record->len);
+}
+
+void made_up_piece(RecWriter *writer, RecPiece piece, const char *name, const char *text)
+{
+    add_piece(writer, piece, &(Shape){0}, name, text, strlen(text));
 }
 
 static void add_hit(RecWriter *writer, RecPiece piece, const Shape *shape, const char *name,
@@ -17,9 +35,7 @@ static void add_hit(RecWriter *writer, RecPiece piece, const Shape *shape, const
 {
     piece.tracepoint = 1;
     piece.flags = PIECE_IS_LAST;
-    g_autoptr(GByteArray) record = g_byte_array_new();
-    rec_append_piece(record, piece, shape, name, data, bytes);
-    rec_writer_append(writer, record->data, record->len);
+    add_piece(writer, piece, shape, name, data, bytes);
 }
 
 void made_up_text(RecWriter *writer, guint64 visit, guint32 rank, const char *text)

@@ -58,7 +58,7 @@ static gboolean examine(Visit *visit)
     show_news(visit);
     /* The user's own job may run on hosts that allow what this one does not. */
     if (session->argv)
-        return diagnose_job(visit->checks, session->argv[0], session, 0, &visit->is_cancelled);
+        return diagnose_job(visit->checks, session->argv[0], session, FALSE, &visit->is_cancelled);
     return is_fit && try_each_mpi(visit);
 }
 

@@ -13,8 +13,8 @@ gboolean diagnosis_add(json_t *checks, const char *subject, Health health, const
     va_start(arguments, format);
     g_autofree char *raw = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_autofree char *message = text_from_bytes(g_strchomp(raw), -1);
-    g_autofree char *name = text_from_bytes(subject, -1);
+    g_autofree char *message = text_for_terminal(g_strchomp(raw), -1);
+    g_autofree char *name = text_for_terminal(subject, -1);
     json_array_append_new(checks, json_pack("{ss ss ss}", "subject", name, "state", states[health],
                                             "message", message));
     return health != HEALTH_PROBLEM;

@@ -23,10 +23,11 @@ void diagnose_installation(json_t *checks);
 /* gdb, ptrace and the network. `gdb` may be NULL for the one in PATH. */
 gboolean diagnose_machine(json_t *checks, const char *gdb);
 
-/* Launches the job of `options` as far as its first stop, and ends it. `ranks` is the size that it
- * should have, or 0. Setting *is_cancelled from the main context cuts it short. */
+/* Launches the job of `options` as far as its first stop, and ends it. Without
+ * `has_several_ranks`, the launcher line says whether it has. Setting *is_cancelled from the main
+ * context cuts it short. */
 gboolean diagnose_job(json_t *checks, const char *subject, const SessionOptions *options,
-                      guint32 ranks, const gboolean *is_cancelled);
+                      gboolean has_several_ranks, const gboolean *is_cancelled);
 
 /* An MPI in PATH. */
 typedef struct {

@@ -7,7 +7,6 @@
 
 enum {
     COMPILE_TIMEOUT_S = 120,
-    TRIAL_RANKS = 2
 };
 
 static const char trial_source[] = "#include <mpi.h>\n"
@@ -93,7 +92,7 @@ gboolean diagnose_mpi(json_t *checks, const MpiTools *mpi, const SessionOptions 
     trial.argv = (char *[]){mpi->mpiexec, "-n", "2", program, NULL};
     gboolean works =
         compile(mpi, program, &error)
-            ? diagnose_job(checks, mpi->mpiexec, &trial, TRIAL_RANKS, is_cancelled)
+            ? diagnose_job(checks, mpi->mpiexec, &trial, TRUE, is_cancelled)
             : diagnosis_add(checks, mpi->mpiexec, HEALTH_PROBLEM,
                             "%s\nMend that compiler, or try a program of your own: rankdbg doctor "
                             "%s -n 2 ./app",

@@ -3,6 +3,7 @@
 
 #include "frontend/command.h"
 #include "frontend/result.h"
+#include "mpir/launch/command_line.h"
 #include "proto/hold.h"
 #include "target/elf/elf_file.h"
 #include "tree/address.h"
@@ -60,14 +61,32 @@ static gboolean explain_stranded(const Trial *trial)
         trial->stranded, *addresses ? addresses : "which has no address");
 }
 
-static gboolean check_ranks(const Trial *trial, guint32 expected)
+/* The words from the program on are its own, and it may have a -n too. */
+static gboolean asks_for_several_ranks(char **argv)
+{
+    CommandLine line = command_line_inspect(argv);
+    g_autoptr(GString) options = g_string_new(NULL);
+    for (char **word = argv + line.launcher_index + 1; *word; word++) {
+        g_autofree char *program = g_find_program_in_path(*word);
+        if (program || (g_file_test(*word, G_FILE_TEST_IS_EXECUTABLE) &&
+                        !g_file_test(*word, G_FILE_TEST_IS_DIR)))
+            break;
+        g_string_append_printf(options, " %s", *word);
+    }
+    return line.launcher != LAUNCHER_UNKNOWN &&
+           g_regex_match_simple(" --?(n|np|ntasks)[ =]?([2-9]|[1-9][0-9])", options->str,
+                                G_REGEX_RAW, 0);
+}
+
+static gboolean check_ranks(const Trial *trial, char **argv, gboolean has_several_ranks)
 {
     const Session *session = trial->session;
-    if (expected > 0 && session_size(session) != expected)
+    if (session_size(session) == 1 && (has_several_ranks || asks_for_several_ranks(argv)))
         return diagnosis_add(
             trial->checks, trial->subject, HEALTH_PROBLEM,
             "each process took itself for a job of its own.\nThis launcher belongs "
-            "to another MPI than the mpicc beside it: use the two from one MPI.");
+            "to another MPI than the mpicc that built the program: use the two from one MPI. With "
+            "srun, choose the MPI's plugin from `srun --mpi=list`.");
     g_autoptr(RankSet) ranks = rank_set_copy(session_ranks_in(session, RANK_LOST));
     rank_set_unite(ranks, session_ranks_in(session, RANK_RUNNING));
     g_autofree char *absent = rank_set_format(ranks);
@@ -101,9 +120,11 @@ static void check_recorder(const Trial *trial, const SessionOptions *options)
     json_auto_t *queues = command_execute(trial->session, "queues");
     const char *found_by = result_text(ranks, "found_by");
     gboolean is_recorded = g_str_equal(result_text(queues, "source"), "recorder");
-    diagnosis_add(trial->checks, trial->subject, HEALTH_OK, "%u ranks were debugged, found by %s%s",
-                  rank_set_count(session_ranks_in(trial->session, RANK_STOPPED)), found_by,
-                  is_recorded ? ", and their MPI calls recorded" : "");
+    guint32 count = rank_set_count(session_ranks_in(trial->session, RANK_STOPPED));
+    g_autofree char *recorded =
+        g_strdup_printf(", and %s MPI calls recorded", count == 1 ? "its" : "their");
+    diagnosis_add(trial->checks, trial->subject, HEALTH_OK, "%u %s debugged, found by %s%s", count,
+                  count == 1 ? "rank was" : "ranks were", found_by, is_recorded ? recorded : "");
     if (!is_recorded && !options->no_recorder && !options->from_start)
         diagnosis_add(
             trial->checks, trial->subject, HEALTH_WARNING,
@@ -113,7 +134,7 @@ static void check_recorder(const Trial *trial, const SessionOptions *options)
             trial->said->str);
 }
 
-static gboolean examine(Trial *trial, const SessionOptions *options, guint32 ranks)
+static gboolean examine(Trial *trial, const SessionOptions *options, gboolean has_several_ranks)
 {
     g_autoptr(GError) error = NULL;
     gboolean started = session_start(trial->session, &error);
@@ -127,7 +148,7 @@ static gboolean examine(Trial *trial, const SessionOptions *options, guint32 ran
     if (!started)
         return diagnosis_add(trial->checks, trial->subject, HEALTH_PROBLEM, "the job failed.%s\n%s",
                              trial->said->str, error->message);
-    if (!check_ranks(trial, ranks))
+    if (!check_ranks(trial, options->argv, has_several_ranks))
         return FALSE;
     check_recorder(trial, options);
     check_debug_information(trial);
@@ -135,7 +156,7 @@ static gboolean examine(Trial *trial, const SessionOptions *options, guint32 ran
 }
 
 gboolean diagnose_job(json_t *checks, const char *subject, const SessionOptions *options,
-                      guint32 ranks, const gboolean *is_cancelled)
+                      gboolean has_several_ranks, const gboolean *is_cancelled)
 {
     g_autoptr(GString) said = g_string_new(NULL);
     Trial trial = {
@@ -147,7 +168,7 @@ gboolean diagnose_job(json_t *checks, const char *subject, const SessionOptions 
     };
     trial.session = session_new(options, on_event, &trial);
     guint watcher = g_timeout_add(WATCH_INTERVAL_MS, watch, &trial);
-    gboolean works = examine(&trial, options, ranks);
+    gboolean works = examine(&trial, options, has_several_ranks);
     g_source_remove(watcher);
     session_free(trial.session);
     g_free(trial.stranded);

@@ -35,6 +35,23 @@ static void a_launcher_of_another_mpi_is_noticed(Test *test)
                      "*problem  */mixed/mpiexec: each process took itself for a job of its own*");
 }
 
+/* The program's own -n is not the launcher's. */
+static void a_program_of_another_mpi_is_noticed(Test *test)
+{
+    test_need("mpiexec.mpich");
+    const char *program = test_program(test, "ring.c", "");
+    assert_diagnosis(process_run(test, "rankdbg doctor mpiexec.mpich -n 2 %s", program), 1,
+                     "*problem  *: each process took itself for a job of its own*");
+    assert_diagnosis(process_run(test, "rankdbg doctor %s -n 1 %s -n 2", test->mpiexec, program), 0,
+                     "*ok  *: 1 rank was debugged*");
+}
+
+static void the_jobs_messages_stay_text(Test *test)
+{
+    const char *launcher = write_script(test, "loud", "printf '\\033[2Jboo\\n' >&2; exit 1");
+    assert_diagnosis(process_run(test, "rankdbg doctor %s", launcher), 1, "*\\033[2Jboo*");
+}
+
 static void an_unfit_gdb_is_named(Test *test)
 {
     const char *old = write_script(test, "old", "echo 'GNU gdb (GDB) Vendor Linux 8.2-20.el8'");
@@ -102,6 +119,8 @@ int main(int argc, char **argv)
     g_unsetenv("XDG_DATA_HOME");
     TEST_ADD("/doctor", each_mpi_is_tried, ON_OPENMPI);
     TEST_ADD("/doctor", a_launcher_of_another_mpi_is_noticed, ON_OPENMPI);
+    TEST_ADD("/doctor", a_program_of_another_mpi_is_noticed, ON_OPENMPI);
+    TEST_ADD("/doctor", the_jobs_messages_stay_text, WITHOUT_MPI);
     TEST_ADD("/doctor", an_unfit_gdb_is_named, WITHOUT_MPI);
     TEST_ADD("/doctor", a_container_without_ptrace_is_explained, WITHOUT_MPI);
     TEST_ADD("/doctor", missing_debug_information_is_named, ON_OPENMPI);

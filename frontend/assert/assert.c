@@ -194,6 +194,15 @@ void assertions_end(Session *session, AssertionChoice choice, json_t *results)
     }
 }
 
+void assertions_renumber(Session *session, const guint32 *numbers, guint32 size)
+{
+    for (const GSList *link = session->standing_assertions; link; link = link->next) {
+        Standing *standing = link->data;
+        rank_set_renumber(standing->ranks, numbers, size);
+        referee_renumber(standing->referee, numbers, size);
+    }
+}
+
 static gboolean run_assert(const Invocation *call, GError **error)
 {
     g_autoptr(RankSet) running =

@@ -11,3 +11,5 @@ typedef enum {
 
 /* Ends standing assertions, and appends to `results` what `assert` would have given for each. */
 void assertions_end(Session *session, AssertionChoice choice, json_t *results);
+/* In standing assertions, rank r becomes numbers[r]. */
+void assertions_renumber(Session *session, const guint32 *numbers, guint32 size);

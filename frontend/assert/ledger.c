@@ -27,6 +27,18 @@ void ledger_free(Ledger *ledger)
     g_free(ledger);
 }
 
+void ledger_renumber(Ledger *ledger, const guint32 *numbers, guint32 size)
+{
+    RankSet *sets[] = {ledger->visitors, ledger->uncompared, ledger->awaited,
+                       ledger->waiting,  ledger->cleared,    ledger->at_fault};
+    for (gsize i = 0; i < G_N_ELEMENTS(sets); i++)
+        rank_set_renumber(sets[i], numbers, size);
+    GHashTableIter iter;
+    g_hash_table_iter_init(&iter, ledger->observations);
+    for (gpointer observations; g_hash_table_iter_next(&iter, NULL, &observations);)
+        value_groups_renumber(observations, numbers, size);
+}
+
 /* Returns how many different values the visit has now. */
 static guint remember(Ledger *ledger, guint64 visit, const ValueGroup *group)
 {

@@ -28,6 +28,9 @@ Ledger *ledger_new(const RankSet *ranks);
 void ledger_free(Ledger *ledger);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ledger, ledger_free)
 
+/* Rank r becomes numbers[r]. */
+void ledger_renumber(Ledger *ledger, const guint32 *numbers, guint32 size);
+
 /* The group's ranks have come to `visit`, counted from 1, and wait there. The visit is faulty if
  * `is_faulty`, or if other ranks have another value at it. */
 void ledger_add(Ledger *ledger, guint64 visit, const ValueGroup *group, gboolean is_faulty);

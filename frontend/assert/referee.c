@@ -41,6 +41,11 @@ void referee_free(Referee *referee)
     g_free(referee);
 }
 
+void referee_renumber(Referee *referee, const guint32 *numbers, guint32 size)
+{
+    ledger_renumber(referee->ledger, numbers, size);
+}
+
 const Ledger *referee_ledger(const Referee *referee)
 {
     return referee->ledger;

@@ -15,6 +15,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Referee, referee_free)
 
 /* Call it after each batch of events. */
 void referee_receive(Referee *referee, const Answer *events);
+/* Rank r becomes numbers[r], but for the `ranks` that it was given. */
+void referee_renumber(Referee *referee, const guint32 *numbers, guint32 size);
 
 const Ledger *referee_ledger(const Referee *referee);
 /* The number by which agents know the assertion. */

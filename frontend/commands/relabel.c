@@ -3,11 +3,13 @@
 
 #include "common/compare.h"
 #include "common/error.h"
+#include "frontend/assert/assert.h"
 #include "frontend/commands/breakpoints.h"
 #include "frontend/commands/commands.h"
 #include "frontend/result.h"
 #include "frontend/session/news.h"
 #include "frontend/session/state.h"
+#include "frontend/trace/tracing.h"
 #include "frontend/values/values.h"
 #include "proto/crowd.h"
 
@@ -89,6 +91,8 @@ static GArray *read_keys(const Invocation *call, GError **error)
 static void renumber_session(Session *session, const guint32 *numbers, guint32 size)
 {
     news_flush(session);
+    tracing_flush(session->tracing);
+    assertions_renumber(session, numbers, size);
     roster_renumber(session->roster, numbers);
     value_groups_renumber(session->heap_findings, numbers, size);
     output_log_renumber(session->workspace->output, numbers, size);

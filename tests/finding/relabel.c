@@ -68,6 +68,27 @@ static void only_unique_integers_are_taken(Test *test)
     assert_groups(debugger_ok(debugger, "print place"), "0=2;1=0;2=3;3=1");
 }
 
+static void a_waiting_hit_is_told_before_its_number_changes(Test *test)
+{
+    Debugger *debugger = launch_shuffled(test);
+    debugger_ok(debugger, "trace shuffled.c:%d rank", test_line("shuffled.c", "TALK"));
+    debugger_ok(debugger, "[0] continue");
+    debugger_ok(debugger, "relabel place");
+    assert_json(debugger_events(debugger, "tracepoint"), "*.ranks,visit", "0,1");
+}
+
+static void a_standing_assertion_keeps_its_processes(Test *test)
+{
+    Debugger *debugger = debugger_start(
+        test, "check",
+        test_printf(test,
+                    "-ex '[0-1] assert finite field at visit' -ex 'relabel -$rank' %s -n 4 %s even",
+                    test->mpiexec, test_program(test, "drift.c", "")));
+    assert_json(debugger_result(debugger), "changed", "4");
+    assert_json(debugger_result(debugger), "visit,ranks", "9,2");
+    g_assert_cmpint(debugger_finish(debugger), ==, 120);
+}
+
 static void each_rank_keeps_its_program(Test *test)
 {
     Debugger *debugger =
@@ -117,6 +138,8 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     TEST_ADD("/relabel", everything_follows_the_new_numbers, ON_BOTH);
     TEST_ADD("/relabel", only_unique_integers_are_taken, ON_OPENMPI);
+    TEST_ADD("/relabel", a_waiting_hit_is_told_before_its_number_changes, ON_OPENMPI);
+    TEST_ADD("/relabel", a_standing_assertion_keeps_its_processes, ON_OPENMPI);
     TEST_ADD("/relabel", each_rank_keeps_its_program, ON_OPENMPI);
     TEST_ADD("/relabel", listed_processes_are_attached, ON_BOTH);
     return g_test_run();

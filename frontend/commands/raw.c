@@ -82,6 +82,62 @@ static gboolean check_command(const char *name, const char *args, GError **error
     return TRUE;
 }
 
+/* What follows the command's own arguments, if it is one that runs another. Otherwise "". */
+static const char *find_wrapped(const CommandParts *parts)
+{
+#define APPLY_OPTIONS "((a|al|all|level|on|off|[-$*\\d]\\S*)\\s+)*+"
+    static const struct {
+        const char *name, *own_arguments;
+    } wrappers[] = {
+        {"thread", "^a\\w*\\s+" APPLY_OPTIONS},
+        {"frame", "^a\\w*\\s+" APPLY_OPTIONS},
+        {"taas", "^" APPLY_OPTIONS},
+        {"tfaas", "^" APPLY_OPTIONS},
+        {"faas", "^" APPLY_OPTIONS},
+        {"with", "\\s--\\s+"},
+        {"pipe", "^(-d\\s+\\S+\\s+)?"},
+        {"eval", "^\""},
+        {"interpreter-exec", "^\\S+\\s+[\"']?(-exec-)?"},
+    };
+    gboolean is_bar = *parts->name == '|';
+    const char *args =
+        is_bar ? parts->name_start + 1 + strspn(parts->name_start + 1, " \t") : parts->args;
+    for (gsize i = 0; i < G_N_ELEMENTS(wrappers); i++) {
+        if (!g_str_has_prefix(wrappers[i].name, is_bar ? "pipe" : parts->name))
+            continue;
+        g_autoptr(GRegex) regex = g_regex_new(wrappers[i].own_arguments, G_REGEX_RAW, 0, NULL);
+        g_autoptr(GMatchInfo) match = NULL;
+        int end;
+        if (g_regex_match(regex, args, 0, &match) && g_match_info_fetch_pos(match, 0, NULL, &end))
+            return args + end;
+    }
+    return "";
+}
+
+static const char *name_of(const CommandParts *parts)
+{
+    return g_strv_contains(reading, parts->name) ? parts->name : spell_out(parts->name);
+}
+
+/* What is refused by itself is also refused within `thread apply all` and its like. */
+static gboolean check_wrapped(const CommandParts *outer, GError **error)
+{
+    static const char *const selecting[] = {"down", "frame", "up", NULL};
+    for (const char *line = find_wrapped(outer); *line;) {
+        g_auto(CommandParts) parts = command_parts_split(line);
+        const char *name = name_of(&parts);
+        if (!*parts.name || g_strv_contains(reading, name))
+            return TRUE;
+        if (g_strv_contains(running, name))
+            return error_set(error, "Use gdb %s by itself, not within another command.", name);
+        /* `thread apply all frame` only shows them: gdb restores the selection. */
+        if (!g_strv_contains(selecting, name) && !check_command(name, parts.args, error))
+            return FALSE;
+        line = find_wrapped(&parts);
+    }
+    return TRUE;
+}
+
 static Answer *intrude(const Invocation *call, const char *name, GError **error)
 {
     g_autoptr(RankSet) moving =
@@ -105,8 +161,9 @@ static gboolean run_gdb(const Invocation *call, GError **error)
     g_auto(CommandParts) parts = command_parts_split(call->args);
     if (!*parts.name)
         return command_misused(call, error);
-    const char *name = g_strv_contains(reading, parts.name) ? parts.name : spell_out(parts.name);
-    if (!g_strv_contains(reading, name) && !check_command(name, parts.args, error))
+    const char *name = name_of(&parts);
+    if (!g_strv_contains(reading, name) &&
+        !(check_command(name, parts.args, error) && check_wrapped(&parts, error)))
         return FALSE;
 
     gboolean only_reads = g_strv_contains(reading, name) && !syntax_assigns(parts.args) &&

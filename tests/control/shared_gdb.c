@@ -144,6 +144,22 @@ static void raw_commands_act_on_their_own_rank(Test *test)
     debugger_fails(debugger, "*use restart*", "gdb ru");
     debugger_fails(debugger, "*own detach*", "gdb det");
     debugger_fails(debugger, "*own continue*", "gdb c");
+    static const char *const wrapped[] = {
+        "thread apply all continue",
+        "t a a -q c",
+        "thread apply 1 2-3 frame apply 1 cont",
+        "taas c",
+        "with print pretty -- continue",
+        "|c|cat",
+        "pipe -d X c X cat",
+        "eval \"continue\"",
+        "interpreter-exec console \"continue\"",
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(wrapped); i++)
+        debugger_fails(debugger, "*own continue*", "gdb %s", wrapped[i]);
+    debugger_fails(debugger, "*stepi by itself*", "gdb thread apply all stepi");
+    assert_json_like(debugger_ok(debugger, "[1] gdb thread apply all frame"), "groups.0.value",
+                     "*#0*");
     assert_json_like(debugger_ok(debugger, "gdb inf line"), "groups.*.value", "*ine*");
     assert_groups(debugger_ok(debugger, "ranks"), "0-2=stopped");
     assert_json(debugger_ok(debugger, "continue"), "job_status", "0");

@@ -9,6 +9,13 @@
 
 #include <sys/stat.h>
 
+#define PAGE_TITLE "rankdbg logbook"
+#define SCRIPT_FIRST_LINE "# Replay this with rankdbg -x FILE, and the job's own line."
+
+enum {
+    MARKED_BYTES = 1024, /* a page's title is within so many */
+};
+
 static const char style[] = {
 #include "frontend/logbook/logbook.css.inc"
 };
@@ -37,7 +44,7 @@ void logbook_list_commands(json_t *entries, GPtrArray *commands)
 
 static char *format_script(json_t *entries)
 {
-    GString *script = g_string_new("# Replay this with rankdbg -x FILE, and the job's own line.\n");
+    GString *script = g_string_new(SCRIPT_FIRST_LINE "\n");
     size_t index;
     json_t *entry;
     json_array_foreach(entries, index, entry) {
@@ -70,7 +77,7 @@ static void add_heading(GString *page, json_t *entries)
 
 static char *format_page(json_t *entries)
 {
-    GString *page = html_page_new("rankdbg logbook", style);
+    GString *page = html_page_new(PAGE_TITLE, style);
     add_heading(page, entries);
     html_append(page, "<section>\n");
     size_t index;
@@ -102,6 +109,27 @@ static char *format_text(json_t *entries)
     return g_string_free(text, FALSE);
 }
 
+static gboolean is_page_or_script(const char *path)
+{
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return FALSE;
+    char start[MARKED_BYTES] = {0};
+    gboolean is_read = fread(start, 1, sizeof start - 1, file) > 0;
+    fclose(file);
+    return is_read &&
+           (strstr(start, SCRIPT_FIRST_LINE) || strstr(start, "<title>" PAGE_TITLE "</title>"));
+}
+
+/* A slip of the Tab key must not cost a source file, or the job's input.txt. */
+static gboolean check_replaceable(const char *path, GError **error)
+{
+    struct stat status;
+    return stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0 ||
+           logbook_is(path) || is_page_or_script(path) ||
+           error_set(error, "%s exists and is not a logbook; choose another name", path);
+}
+
 gboolean logbook_save(json_t *entries, const char *path, GError **error)
 {
     static const struct {
@@ -109,17 +137,14 @@ gboolean logbook_save(json_t *entries, const char *path, GError **error)
         char *(*format)(json_t *entries);
     } forms[] = {
         {".html", format_page},      {".htm", format_page},   {".json", format_json},
-        {".rankdbg", format_script}, {".gdb", format_script}, {".txt", format_text},
+        {".rankdbg", format_script}, {".gdb", format_script},
     };
     gsize form = 0;
     while (form < G_N_ELEMENTS(forms) && !text_has_ending(path, forms[form].ending))
         form++;
-    gboolean is_known = form < G_N_ELEMENTS(forms);
-    /* A slip of the Tab key must not cost a source file. */
-    struct stat status;
-    if (!is_known && stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0 &&
-        !logbook_is(path))
-        return error_set(error, "%s exists and is not a logbook; choose another name", path);
-    g_autofree char *text = is_known ? forms[form].format(entries) : format_text(entries);
+    if (!check_replaceable(path, error))
+        return FALSE;
+    g_autofree char *text =
+        (form < G_N_ELEMENTS(forms) ? forms[form].format : format_text)(entries);
     return safe_file_write(path, text, error);
 }

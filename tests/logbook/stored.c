@@ -63,10 +63,20 @@ static void foreign_and_newer_files_are_named(Test *test)
     assert_like(compare_with_edit(test, "", "1d").err, "*b.txt is not a logbook*");
     assert_like(process_run(test, "rankdbg diff a.txt none").err, "*none: No such file*");
     assert_like(process_run(test, "rankdbg logbook").err, "*no session has left a logbook*");
+}
 
-    g_assert_true(g_file_set_contents("heat.c", "int x;\n", -1, NULL));
-    assert_like(process_run(test, "rankdbg logbook a.txt -o heat.c").err, "*is not a logbook*");
-    g_assert_cmpstr(test_read_file(test, "heat.c"), ==, "int x;\n");
+static void only_a_logbook_is_replaced(Test *test)
+{
+    static const char *const names[] = {"heat.c", "in.txt", "in.json", "my.html", "my.gdb"};
+    compare_with_edit(test, "", "");
+    for (gsize i = 0; i < G_N_ELEMENTS(names); i++) {
+        const char *line = test_printf(test, "rankdbg logbook a.txt -o %s", names[i]);
+        g_assert_cmpint(process_run(test, "%s", line).status, ==, 0);
+        g_assert_cmpint(process_run(test, "%s", line).status, ==, 0);
+        g_assert_true(g_file_set_contents(names[i], "int x;\n", -1, NULL));
+        assert_like(process_run(test, "%s", line).err, "*is not a logbook*");
+        g_assert_cmpstr(test_read_file(test, names[i]), ==, "int x;\n");
+    }
 }
 
 static void the_page_keeps_markup_as_text(Test *test)
@@ -186,6 +196,7 @@ int main(int argc, char **argv)
     TEST_ADD("/logbook", format_1_is_read_however_it_was_saved, WITHOUT_MPI);
     TEST_ADD("/logbook", only_what_the_job_did_counts_as_a_difference, WITHOUT_MPI);
     TEST_ADD("/logbook", foreign_and_newer_files_are_named, WITHOUT_MPI);
+    TEST_ADD("/logbook", only_a_logbook_is_replaced, WITHOUT_MPI);
     TEST_ADD("/logbook", the_page_keeps_markup_as_text, WITHOUT_MPI);
     TEST_ADD("/logbook", old_logbooks_go_but_not_one_in_use, WITHOUT_MPI);
     TEST_ADD("/logbook", a_full_logbook_still_takes_commands, WITHOUT_MPI);

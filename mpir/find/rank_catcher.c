@@ -76,7 +76,7 @@ void rank_catcher_release_others(const GArray *ranks, const RankSet *chosen)
 {
     for (guint i = 0; chosen && i < ranks->len; i++) {
         const RankProcess *rank = &g_array_index(ranks, RankProcess, i);
-        if (!rank_set_contains(chosen, rank->place.rank))
+        if (!rank_set_contains(chosen, rank->place.rank) && process_birth(rank->pid) == rank->birth)
             kill(rank->pid, SIGCONT);
     }
 }

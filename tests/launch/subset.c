@@ -1,8 +1,11 @@
 /* --ranks: some ranks are debugged, and the others are left alone. */
 #include "common/rank_set.h"
+#include "mpir/find/rank_catcher.h"
 #include "probe/rank_choice.h"
 #include "target/process.h"
 #include "tests/launch/jobs.h"
+
+#include <signal.h>
 
 enum {
     ROUNDS = 300,
@@ -98,6 +101,26 @@ static void a_bad_set_is_refused(Test *test)
     }
 }
 
+static void a_process_that_has_taken_a_ranks_id_is_not_woken(Test *test)
+{
+    Process *other = process_start(test, "cat");
+    pid_t pid = process_pid(other);
+    process_signal(other, SIGSTOP);
+    ProcessStatus status;
+    while (process_status(pid, &status) && status.state != 'T')
+        continue;
+
+    g_autoptr(RankSet) chosen = rank_set_new_single(1);
+    g_autoptr(GArray) ranks = g_array_new(FALSE, FALSE, sizeof(RankProcess));
+    g_array_append_vals(ranks, &(RankProcess){.pid = pid, .birth = process_birth(pid) - 1}, 1);
+    rank_catcher_release_others(ranks, chosen);
+    g_assert_true(process_status(pid, &status) && status.state == 'T');
+
+    g_array_index(ranks, RankProcess, 0).birth++;
+    rank_catcher_release_others(ranks, chosen);
+    g_assert_true(process_status(pid, &status) && status.state != 'T');
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -107,5 +130,6 @@ int main(int argc, char **argv)
     TEST_ADD("/subset", the_same_holds_without_the_probe, ON_BOTH);
     TEST_ADD("/subset", only_what_the_chosen_ranks_show_is_claimed, ON_OPENMPI);
     TEST_ADD("/subset", a_bad_set_is_refused, ON_OPENMPI);
+    TEST_ADD("/subset", a_process_that_has_taken_a_ranks_id_is_not_woken, WITHOUT_MPI);
     return g_test_run();
 }

@@ -32,6 +32,23 @@ static const char *mpi_of_libraries(const ElfFile *file)
     return NULL;
 }
 
+static gboolean is_program(const char *word)
+{
+    g_autofree char *path = resolve_program(word);
+    return path && g_file_test(path, G_FILE_TEST_IS_REGULAR);
+}
+
+/* In `./job.sh mpiexec 4` the launcher is only named, and our option would become the script's $2.
+ * A line of its own goes on with a program, or with options and then one that may be elsewhere. */
+static gboolean is_launchers_line(char **rest)
+{
+    if (*rest && **rest != '-')
+        return is_program(*rest);
+    while (*rest && !strchr(*rest, '/') && !is_program(*rest))
+        rest++;
+    return *rest != NULL;
+}
+
 static void inspect_word(char **argv, guint index, CommandLine *line)
 {
     g_autofree char *path = resolve_program(argv[index]);
@@ -40,6 +57,8 @@ static void inspect_word(char **argv, guint index, CommandLine *line)
         return;
 
     if (line->launcher == LAUNCHER_UNKNOWN && launcher_kind(path) != LAUNCHER_UNKNOWN) {
+        if (index > 0 && !is_launchers_line(argv + index + 1))
+            return;
         line->launcher = launcher_kind(path);
         line->launcher_index = index;
         /* Open MPI has it in a library. Debian strips it from Hydra. */
@@ -78,28 +97,76 @@ static char **end_of_srun_options(char **words)
 static gboolean srun_redirects_output(char **words)
 {
     for (char **end = end_of_srun_options(words); words < end; words++) {
-        if (g_str_has_prefix(*words, "-o") || g_str_has_prefix(*words, "-e") ||
-            LAUNCHER_OPTION_IS(*words, "output", "error", "pty"))
+        /* Short options may be joined, and long ones shortened. */
+        if (g_regex_match_simple("^(-[ElOQsuv]*[oe]|--(ou|er|pty))", *words, G_REGEX_RAW, 0))
             return TRUE;
     }
     return g_getenv("SLURM_STDOUTMODE") || g_getenv("SLURM_STDERRMODE") ||
            g_getenv("SRUN_OUTPUT") || g_getenv("SRUN_ERROR");
 }
 
-static gboolean redirects_output(char **words, const CommandLine *line)
+/* Of the option at `words`, or NULL. */
+static const char *value_of(char **words)
 {
+    const char *equals = strchr(*words, '=');
+    return equals ? equals + 1 : words[1];
+}
+
+/* A pipe is taken to do so, since to read it would empty it. */
+static gboolean hydra_config_redirects_output(const char *path)
+{
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return g_file_test(path, G_FILE_TEST_EXISTS);
+    g_autofree char *text = NULL;
+    return g_file_get_contents(path, &text, NULL, NULL) &&
+           g_regex_match_simple("^[^#\\n]*-(out|err)file", text, G_REGEX_MULTILINE | G_REGEX_RAW,
+                                0);
+}
+
+static gboolean option_redirects_output(char **words, LauncherKind launcher)
+{
+    const char *value = value_of(words);
+    if (launcher == LAUNCHER_HYDRA && LAUNCHER_OPTION_IS(*words, "configfile"))
+        return value && hydra_config_redirects_output(value);
+    if (launcher == LAUNCHER_PRTE && LAUNCHER_OPTION_IS(*words, "output"))
+        return value && g_regex_match_simple("(^|,)(file|dir|xml)", value,
+                                             G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    return LAUNCHER_OPTION_IS(*words, "outfile-pattern", "errfile-pattern", "outfile", "errfile",
+                              "output-filename", "output-directory", "xml", "xml-file", "xterm");
+}
+
+static gboolean is_mpi_program(const char *word)
+{
+    g_autofree char *path = resolve_program(word);
+    g_autoptr(ElfFile) file = path ? elf_file_open(path) : NULL;
+    return file && (mpi_of_libraries(file) || rank_program_has_mpi_built_in(file));
+}
+
+static gboolean redirects_output(char **argv, const CommandLine *line)
+{
+    char **words = argv + line->launcher_index + 1;
     if (line->launcher == LAUNCHER_SRUN)
-        return srun_redirects_output(words + line->launcher_index + 1);
-    for (; *words; words++) {
-        if (LAUNCHER_OPTION_IS(*words, "outfile-pattern", "errfile-pattern", "outfile", "errfile",
-                               "output-filename", "xml", "xml-file", "xterm"))
+        return srun_redirects_output(words);
+    g_autofree char *config = line->launcher == LAUNCHER_HYDRA ? command_line_hydra_config() : NULL;
+    if (config && hydra_config_redirects_output(config))
+        return TRUE;
+    /* Programs have options of the same names. What a script does with its words is not known. */
+    for (gboolean is_programs = FALSE; *words; words++) {
+        if (!is_programs && option_redirects_output(words, line->launcher))
             return TRUE;
-        if (line->launcher == LAUNCHER_PRTE && LAUNCHER_OPTION_IS(*words, "output") && words[1] &&
-            g_regex_match_simple("(^|,)(file|dir|xml)", words[1], G_REGEX_CASELESS | G_REGEX_RAW,
-                                 0))
-            return TRUE;
+        is_programs = is_programs ? !g_str_equal(*words, ":")
+                                  : line->launcher != LAUNCHER_UNKNOWN && is_mpi_program(*words);
     }
     return FALSE;
+}
+
+char *command_line_hydra_config(void)
+{
+    const char *named = g_getenv(HYDRA_CONFIG_VARIABLE);
+    if (named)
+        return g_strdup(named);
+    g_autofree char *own = g_build_filename(g_get_home_dir(), ".mpiexec.hydra.conf", NULL);
+    return g_file_test(own, G_FILE_TEST_EXISTS) ? g_steal_pointer(&own) : NULL;
 }
 
 char **command_line_find_export(char **argv, const CommandLine *line)
@@ -129,11 +196,11 @@ CommandLine command_line_inspect(char **argv)
 static guint hydra_option_length(char **words)
 {
     if (!words[1] || strchr(words[0], '=') ||
-        LAUNCHER_OPTION_IS(words[0], "l", "prepend-rank", "genvnone", "genvall", "envnone",
-                           "envall", "v", "verbose", "debug", "enable-x", "disable-x",
-                           "print-all-exitcodes", "profile", "enable-auto-cleanup",
-                           "disable-auto-cleanup", "enable-hostname-propagation",
-                           "disable-hostname-propagation", "pmi-port", "skip-launch-node"))
+        LAUNCHER_OPTION_IS(
+            words[0], "l", "prepend-rank", "genvnone", "genvall", "envnone", "envall", "v",
+            "verbose", "debug", "enable-x", "disable-x", "print-all-exitcodes", "profile",
+            "enable-auto-cleanup", "disable-auto-cleanup", "enable-hostname-propagation",
+            "disable-hostname-propagation", "pmi-port", "skip-launch-node", "report-bindings"))
         return 1;
     return LAUNCHER_OPTION_IS(words[0], "genv", "env") && !strchr(words[1], '=') && words[2] ? 3
                                                                                              : 2;
@@ -151,7 +218,7 @@ static void append_hydra_words(GPtrArray *result, char **words)
         if (in_options && LAUNCHER_OPTION_IS(*words, "l", "prepend-rank")) {
             own_prefix = "[%r] ";
         } else if (in_options && LAUNCHER_OPTION_IS(*words, "prepend-pattern") && words[1]) {
-            own_prefix = length == 1 ? strchr(*words, '=') + 1 : words[1];
+            own_prefix = value_of(words);
         } else {
             for (guint i = 0; i < length; i++)
                 g_ptr_array_add(result, g_strdup(words[i]));

@@ -3,6 +3,8 @@
 
 #include "mpir/find/launcher.h"
 
+#define HYDRA_CONFIG_VARIABLE "HYDRA_CONFIG_FILE"
+
 typedef struct {
     LauncherKind launcher; /* unknown also when it is inside a script */
     guint launcher_index;  /* `env`, `time` and the like may come first */
@@ -18,6 +20,9 @@ CommandLine command_line_inspect(char **argv);
 /* `argv`, whose launcher is known and not Open MPI 4's, with the option that makes it write the
  * tags of mpir/launch/output_parser.h. The caller frees it. */
 GStrv command_line_with_tags(char **argv, const CommandLine *line);
+
+/* The file from which the user has Hydra read further options, or NULL. The caller frees it. */
+char *command_line_hydra_config(void);
 
 /* The word in `argv` that holds the value of srun's --export, or NULL. */
 char **command_line_find_export(char **argv, const CommandLine *line);

@@ -15,7 +15,6 @@
 #include <unistd.h>
 
 #define ORTE_TAG_VARIABLE "OMPI_MCA_orte_tag_output"
-#define HYDRA_CONFIG_VARIABLE "HYDRA_CONFIG_FILE"
 
 static const char *const probe_mpis[] = {"mpich", "openmpi", NULL};
 
@@ -68,16 +67,11 @@ static void set_variable(LaunchPlan *plan, const char *name, const char *value)
     plan->environment = g_environ_setenv(plan->environment, name, value, TRUE);
 }
 
-static gboolean user_configures_hydra(void)
-{
-    g_autofree char *path = g_build_filename(g_get_home_dir(), ".mpiexec.hydra.conf", NULL);
-    return g_getenv(HYDRA_CONFIG_VARIABLE) || g_file_test(path, G_FILE_TEST_EXISTS);
-}
-
 /* Hydra has no variable for it, but reads further options from a file. */
 static gboolean tag_through_hydra_config(LaunchPlan *plan)
 {
-    plan->hydra_config_fd = user_configures_hydra() ? -1 : memfd_create("hydra.conf", MFD_CLOEXEC);
+    g_autofree char *users_own = command_line_hydra_config();
+    plan->hydra_config_fd = users_own ? -1 : memfd_create("hydra.conf", MFD_CLOEXEC);
     if (plan->hydra_config_fd < 0)
         return FALSE;
     dprintf(plan->hydra_config_fd, "-prepend-pattern %s\n", OUTPUT_HYDRA_TAG);

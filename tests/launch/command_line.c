@@ -50,6 +50,25 @@ static void only_sruns_own_export_is_changed(void)
     assert_export_is("srun --export", NULL);
 }
 
+static gboolean redirects(const char *typed)
+{
+    g_auto(GStrv) argv = g_strsplit(typed, " ", -1);
+    return command_line_inspect(argv).redirects_output;
+}
+
+static void sruns_redirection_is_seen_in_any_spelling(void)
+{
+    g_autofree char *srun = g_find_program_in_path("srun");
+    if (!srun) {
+        g_test_skip("srun is not installed");
+        return;
+    }
+    g_assert_true(redirects("srun --out=log true"));
+    g_assert_true(redirects("srun -n 2 --err log true"));
+    g_assert_true(redirects("srun -uo log true"));
+    g_assert_false(redirects("srun --overlap --exact -Jo true -o log"));
+}
+
 #define ADD(func) g_test_add_func("/command-line/" #func, func)
 
 int main(int argc, char **argv)
@@ -59,5 +78,6 @@ int main(int argc, char **argv)
     ADD(values_and_program_arguments_are_no_options);
     ADD(an_unfinished_line_is_left_to_the_launcher);
     ADD(only_sruns_own_export_is_changed);
+    ADD(sruns_redirection_is_seen_in_any_spelling);
     return g_test_run();
 }

@@ -102,6 +102,35 @@ static void the_launcher_may_be_inside_a_script(Test *test)
     assert_debugs_ring(debugger_start(test, "run", write_script(test, "job", body)), "probe");
 }
 
+static void a_script_that_is_told_its_launcher_keeps_its_arguments(Test *test)
+{
+    const char *body = test_printf(test, "echo \"$2\" >count\n\"$1\" -n \"$2\" %s",
+                                   test_program(test, "ring.c", ""));
+    const char *line =
+        test_printf(test, "%s '%s' 2", write_script(test, "job", body), test->mpiexec);
+    assert_runs_to_its_end(debugger_start(test, "run", line), "0-1");
+    g_assert_cmpstr(test_read_file(test, "count"), ==, "2\n");
+}
+
+static void the_programs_options_are_not_the_launchers(Test *test)
+{
+    Debugger *debugger = debugger_launch(
+        test, "", 2, test_printf(test, "%s --outfile x --xml", test_program(test, "ring.c", "")));
+    assert_runs_to_its_end(debugger, "0-1");
+    assert_json(debugger_await(debugger, "output", "*came back as 2*"), "ranks", "0");
+}
+
+static void a_configured_output_file_gets_no_tags(Test *test)
+{
+    const char *options =
+        test_printf(test, "-outfile-pattern log -n 2 %s\n", test_program(test, "ring.c", ""));
+    g_assert_true(g_file_set_contents("options", options, -1, NULL));
+    Debugger *debugger = run_line(test, "", "-configfile options");
+    assert_runs_to_its_end(debugger, "0-1");
+    g_assert_cmpint(debugger_finish(debugger), ==, 0);
+    g_assert_cmpstr(test_read_file(test, "log"), ==, "the token came back as 2\n");
+}
+
 static void a_scripts_own_output_file_gets_no_tags(Test *test)
 {
     const char *body =
@@ -246,6 +275,9 @@ int main(int argc, char **argv)
     TEST_ADD("/launch", each_language_stops_after_mpi_init_in_one_mpmd_job, ON_BOTH);
     TEST_ADD("/launch", a_wrapper_may_reset_the_preload, ON_ALL);
     TEST_ADD("/launch", the_launcher_may_be_inside_a_script, ON_ALL);
+    TEST_ADD("/launch", a_script_that_is_told_its_launcher_keeps_its_arguments, ON_MPICH);
+    TEST_ADD("/launch", the_programs_options_are_not_the_launchers, ON_OPENMPI);
+    TEST_ADD("/launch", a_configured_output_file_gets_no_tags, ON_MPICH);
     TEST_ADD("/launch", a_scripts_own_output_file_gets_no_tags, ON_BOTH);
     TEST_ADD("/launch", open_mpi_finds_programs_in_its_own_way, ON_OPENMPI);
     TEST_ADD("/launch", a_sanitized_program_starts, ON_OPENMPI);

@@ -6,6 +6,7 @@
 #include "mpir/launch/job_output.h"
 #include "mpir/launch/keeper.h"
 #include "mpir/launch/launch_plan.h"
+#include "mpir/launch/terminal_input.h"
 #include "mpir/roundup.h"
 
 #include <sys/resource.h>
@@ -29,6 +30,7 @@ struct Job {
     /* Of a launched job. */
     LaunchPlan *plan;
     guint notice_source;
+    TerminalInput *input; /* NULL unless it reads our terminal */
     JobOutput *output;
     Keeper *keeper;
 
@@ -81,6 +83,7 @@ static void on_launcher_ended(int status, gpointer data)
 {
     Job *job = data;
     roundup_stop(job->roundup);
+    g_clear_pointer(&job->input, terminal_input_free);
     job_output_finish(job->output);
 
     g_autoptr(GError) error = NULL;
@@ -103,7 +106,9 @@ static gboolean start_launcher(Job *job, const JobLaunch *launch, GError **error
     job->reach = job->plan->reach;
     job_output_expect(job->output, job->plan->tags, note_rank_without_agent, job);
 
-    int streams[] = {launch->input_fd, output_fds[0], output_fds[1]};
+    job->input = terminal_input_new(launch->input_fd);
+    int input_fd = job->input ? terminal_input_fd(job->input) : launch->input_fd;
+    int streams[] = {input_fd, output_fds[0], output_fds[1]};
     job->keeper = keeper_start(job->plan->argv, job->plan->environment, streams, on_launcher_ended,
                                job, error);
     return job->keeper != NULL;
@@ -182,6 +187,7 @@ void job_free(Job *job)
     g_clear_pointer(&job->keeper, keeper_free);
     roundup_free(job->roundup);
     g_clear_pointer(&job->core_agent, local_agent_free);
+    g_clear_pointer(&job->input, terminal_input_free);
     g_clear_pointer(&job->output, job_output_free);
     g_clear_pointer(&job->plan, launch_plan_free);
     g_clear_handle_id(&job->notice_source, g_source_remove);
@@ -220,6 +226,11 @@ void job_ranks_attached(Job *job)
 {
     job->ranks_attached = TRUE;
     roundup_stop(job->roundup);
+}
+
+void job_signal(const Job *job, int signal_number)
+{
+    keeper_signal_launcher(job->keeper, signal_number);
 }
 
 void job_expect_end(Job *job)

@@ -78,6 +78,9 @@ RankSet *job_unreachable_ranks(const Job *job);
 /* Every rank is under a gdb: a launcher held at MPIR_Breakpoint goes on. */
 void job_ranks_attached(Job *job);
 
+/* Sends the signal to the launcher of a launched job. */
+void job_signal(const Job *job, int signal_number);
+
 /* The agents are about to kill the ranks. What the launcher then says of that is dropped. */
 void job_expect_end(Job *job);
 /* Ends a launched job and all that it started, and returns when they are gone. Call it after the

@@ -22,6 +22,7 @@ librankdbg_a_SOURCES += \
 	mpir/launch/launch_plan.c mpir/launch/launch_plan.h \
 	mpir/launch/mpir_starter.c mpir/launch/mpir_starter.h \
 	mpir/launch/output_parser.c mpir/launch/output_parser.h \
+	mpir/launch/terminal_input.c mpir/launch/terminal_input.h \
 	mpir/remote/order.c mpir/remote/order.h \
 	mpir/remote/route.c mpir/remote/route.h \
 	mpir/remote/scouts.c mpir/remote/scouts.h \

@@ -12,6 +12,7 @@
 #include "frontend/result.h"
 #include "mpir/job.h"
 
+#include <glib-unix.h>
 #include <unistd.h>
 
 typedef struct {
@@ -55,6 +56,19 @@ static void on_signal(int signal_number, gpointer data)
         run->signal_number = signal_number;
 }
 
+/* Launchers pass these two on to their ranks, which often save their state then. */
+static gboolean pass_on_usr1(gpointer job)
+{
+    job_signal(job, SIGUSR1);
+    return G_SOURCE_CONTINUE;
+}
+
+static gboolean pass_on_usr2(gpointer job)
+{
+    job_signal(job, SIGUSR2);
+    return G_SOURCE_CONTINUE;
+}
+
 /* The measurement is fetched before the job is ended: a scheduler's SIGKILL may not wait. */
 static gboolean measure(Run *run, const Options *options, const MeasureRequest *request,
                         Store *store, GError **error)
@@ -74,6 +88,8 @@ static gboolean measure(Run *run, const Options *options, const MeasureRequest *
     signals_watch(on_signal, run);
     Job *job = job_launch(&launch, collection_ticket(collection), &observer, run, error);
     if (job) {
+        g_unix_signal_add(SIGUSR1, pass_on_usr1, job);
+        g_unix_signal_add(SIGUSR2, pass_on_usr2, job);
         while (!run->has_ended && !run->signal_number && !run->failure)
             main_loop_wait(NO_DEADLINE);
         collection_finish(collection);

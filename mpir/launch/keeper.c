@@ -46,16 +46,17 @@ static gboolean receive_status(G_GNUC_UNUSED int fd, G_GNUC_UNUSED GIOCondition 
 /* GLib 2.56 does not notice when one descriptor is mapped onto the number of another. */
 static int copy_out_of_the_way(int fd)
 {
-    return fcntl(fd, F_DUPFD_CLOEXEC, KEEPER_GATE_FD + 1);
+    return fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
 }
 
-/* It borrows the words. */
-static GPtrArray *command_of(const char *program, char **argv)
+static GPtrArray *command_of(const char *program, int control_fd, int gate_fd, char **argv)
 {
-    GPtrArray *words = g_ptr_array_new();
-    g_ptr_array_add(words, (char *)program);
+    GPtrArray *words = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(words, g_strdup(program));
+    g_ptr_array_add(words, g_strdup_printf("%d", control_fd));
+    g_ptr_array_add(words, g_strdup_printf("%d", gate_fd));
     for (char **word = argv; *word; word++)
-        g_ptr_array_add(words, *word);
+        g_ptr_array_add(words, g_strdup(*word));
     g_ptr_array_add(words, NULL);
     return words;
 }
@@ -63,14 +64,16 @@ static GPtrArray *command_of(const char *program, char **argv)
 static GSubprocess *spawn(const GPtrArray *words, char **environment, const int streams[3],
                           int control_fd, int gate_fd, GError **error)
 {
-    g_autoptr(GSubprocessLauncher) spawner = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_NONE);
+    /* As in `-hostfile <(...)`. Our own descriptors are all closed on exec. */
+    g_autoptr(GSubprocessLauncher) spawner =
+        g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_INHERIT_FDS);
     g_subprocess_launcher_set_environ(spawner, environment);
     if (streams[0] >= 0)
         g_subprocess_launcher_take_stdin_fd(spawner, copy_out_of_the_way(streams[0]));
     g_subprocess_launcher_take_stdout_fd(spawner, copy_out_of_the_way(streams[1]));
     g_subprocess_launcher_take_stderr_fd(spawner, copy_out_of_the_way(streams[2]));
-    g_subprocess_launcher_take_fd(spawner, copy_out_of_the_way(control_fd), KEEPER_CONTROL_FD);
-    g_subprocess_launcher_take_fd(spawner, copy_out_of_the_way(gate_fd), KEEPER_GATE_FD);
+    g_subprocess_launcher_take_fd(spawner, copy_out_of_the_way(control_fd), control_fd);
+    g_subprocess_launcher_take_fd(spawner, copy_out_of_the_way(gate_fd), gate_fd);
     return g_subprocess_launcher_spawnv(spawner, (const char *const *)words->pdata, error);
 }
 
@@ -91,7 +94,7 @@ Keeper *keeper_start(char **argv, char **environment, const int streams[3], Keep
 
     Keeper *keeper = g_new(Keeper, 1);
     *keeper = (Keeper){.control_fd = control[0], .gate_fd = gate[1], .ended = ended, .data = data};
-    g_autoptr(GPtrArray) words = command_of(program, argv);
+    g_autoptr(GPtrArray) words = command_of(program, control[1], gate[0], argv);
     keeper->process = spawn(words, environment, streams, control[1], gate[0], error);
     close(control[1]);
     close(gate[0]);
@@ -138,10 +141,20 @@ void keeper_open_gate(Keeper *keeper)
     keeper->gate_fd = -1;
 }
 
+static void send_request(const Keeper *keeper, char request)
+{
+    send(keeper->control_fd, &request, sizeof request, MSG_NOSIGNAL);
+}
+
+void keeper_signal_launcher(const Keeper *keeper, int signal_number)
+{
+    send_request(keeper, (char)signal_number);
+}
+
 void keeper_end_job(Keeper *keeper)
 {
     g_clear_handle_id(&keeper->source, g_source_remove);
-    send(keeper->control_fd, "", 1, MSG_NOSIGNAL);
+    send_request(keeper, KEEPER_END_JOB);
 }
 
 gboolean keeper_wait_for_end(Keeper *keeper, int timeout_ms)

@@ -20,6 +20,8 @@ pid_t keeper_launcher(const Keeper *keeper);
 /* Every process of the job on this host descends from this one. */
 pid_t keeper_pid(const Keeper *keeper);
 void keeper_open_gate(Keeper *keeper);
+/* Does nothing if the launcher has ended. */
+void keeper_signal_launcher(const Keeper *keeper, int signal_number);
 
 /* Starts to end the job. `ended` is not called after this. */
 void keeper_end_job(Keeper *keeper);

@@ -1,5 +1,5 @@
-/* rankdbg-keeper COMMAND...: the parent of a launched job. It outlives the front end, however that
- * ends, and then leaves nothing of the job behind. */
+/* rankdbg-keeper CONTROL GATE COMMAND...: the parent of a launched job. It outlives the front end,
+ * however that ends, and then leaves nothing of the job behind. */
 #include "common/system/exit_status.h"
 #include "mpir/launch/keeper_protocol.h"
 #include "mpir/launch/teardown.h"
@@ -11,6 +11,7 @@
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
@@ -23,12 +24,17 @@ enum {
     STATUS_CANNOT_RUN = 126,
 };
 
-static void tell_front_end(int number)
+typedef struct {
+    int control_fd, gate_fd, signal_fd;
+    pid_t launcher; /* 0 once it is reaped, and its id may be another's */
+} Post;
+
+static void tell_front_end(const Post *post, int number)
 {
-    send(KEEPER_CONTROL_FD, &number, sizeof number, MSG_NOSIGNAL);
+    send(post->control_fd, &number, sizeof number, MSG_NOSIGNAL);
 }
 
-static _Noreturn void become_launcher(char **argv, pid_t front_end)
+static _Noreturn void become_launcher(const Post *post, char **argv, pid_t front_end)
 {
     setsid();
     prctl(PR_SET_PDEATHSIG, SIGTERM);
@@ -40,47 +46,59 @@ static _Noreturn void become_launcher(char **argv, pid_t front_end)
     signal(SIGPIPE, SIG_DFL);
 
     char nothing;
-    close(KEEPER_CONTROL_FD);
-    TEMP_FAILURE_RETRY(read(KEEPER_GATE_FD, &nothing, sizeof nothing));
-    close(KEEPER_GATE_FD);
+    close(post->control_fd);
+    TEMP_FAILURE_RETRY(read(post->gate_fd, &nothing, sizeof nothing));
+    close(post->gate_fd);
 
     execvp(argv[0], argv);
     fprintf(stderr, "rankdbg: cannot run %s: %s\n", argv[0], strerror(errno));
     _exit(STATUS_CANNOT_RUN);
 }
 
-static void let_go_of_streams(void)
+static void let_go_of_streams(const Post *post)
 {
-    close(KEEPER_GATE_FD);
+    close(post->gate_fd);
     int null = open("/dev/null", O_RDWR);
     for (int fd = STDIN_FILENO; null >= 0 && fd <= STDERR_FILENO; fd++)
         dup2(null, fd);
 }
 
-static void reap(pid_t launcher)
+static void reap(Post *post)
 {
     int status;
     for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG)) > 0;) {
-        if (pid == launcher)
-            tell_front_end(exit_status_of(status));
+        if (pid != post->launcher)
+            continue;
+        tell_front_end(post, exit_status_of(status));
+        post->launcher = 0;
     }
 }
 
-/* True if the front end has sent something; false if it has gone, or we are told to go. */
-static bool wait_for_front_end(int signals, pid_t launcher)
+static bool is_told_to_go(const Post *post)
 {
-    for (int timeout_ms = -1;;) {
-        struct pollfd fds[] = {{KEEPER_CONTROL_FD, POLLIN, 0}, {signals, POLLIN, 0}};
+    struct signalfd_siginfo info;
+    return read(post->signal_fd, &info, sizeof info) > 0 && info.ssi_signo != SIGCHLD;
+}
+
+/* True if the front end wants the job ended; false if it has gone, or we are told to go. */
+static bool wait_for_front_end(Post *post)
+{
+    for (int timeout_ms = -1;; reap(post)) {
+        struct pollfd fds[] = {{post->control_fd, POLLIN, 0}, {post->signal_fd, POLLIN, 0}};
         if (poll(fds, 2, timeout_ms) == 0)
             return false;
-        char request;
-        if (fds[0].revents)
-            return recv(KEEPER_CONTROL_FD, &request, sizeof request, 0) > 0;
-
-        struct signalfd_siginfo info;
-        if (fds[1].revents && read(signals, &info, sizeof info) > 0 && info.ssi_signo != SIGCHLD)
+        if (fds[1].revents && is_told_to_go(post))
             timeout_ms = HOLD_SIGTERM_GRACE_MS;
-        reap(launcher);
+        if (!fds[0].revents)
+            continue;
+
+        char request;
+        if (recv(post->control_fd, &request, sizeof request, 0) <= 0)
+            return false;
+        if (request == KEEPER_END_JOB)
+            return true;
+        if (post->launcher)
+            kill(post->launcher, request);
     }
 }
 
@@ -99,29 +117,36 @@ static int catch_signals(void)
 
 int main(int argc, char **argv)
 {
-    if (argc < 2 || fcntl(KEEPER_GATE_FD, F_GETFD) < 0) {
+    if (argc < 4) {
         fputs(KEEPER_FILE " is started by rankdbg\n", stderr);
         return STATUS_OWN_FAILURE;
     }
     setsid();
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    int signals = catch_signals();
+    Post post = {
+        .control_fd = (int)strtol(argv[1], NULL, 10),
+        .gate_fd = (int)strtol(argv[2], NULL, 10),
+        .signal_fd = catch_signals(),
+    };
     pid_t front_end = getppid();
 
-    pid_t launcher = signals < 0 ? -1 : fork();
-    if (launcher < 0)
+    post.launcher = post.signal_fd < 0 ? -1 : fork();
+    if (post.launcher < 0)
         return STATUS_OWN_FAILURE;
-    if (launcher == 0)
-        become_launcher(argv + 1, front_end);
-    let_go_of_streams();
-    tell_front_end(launcher);
+    if (post.launcher == 0)
+        become_launcher(&post, argv + 3, front_end);
+    /* A scheduler may send these warnings to every process. */
+    signal(SIGUSR1, SIG_IGN);
+    signal(SIGUSR2, SIG_IGN);
+    let_go_of_streams(&post);
+    tell_front_end(&post, post.launcher);
 
-    bool front_end_lives = wait_for_front_end(signals, launcher);
+    bool front_end_lives = wait_for_front_end(&post);
     teardown_job();
-    reap(launcher);
-    shutdown(KEEPER_CONTROL_FD, SHUT_WR);
+    reap(&post);
+    shutdown(post.control_fd, SHUT_WR);
     while (front_end_lives)
-        front_end_lives = wait_for_front_end(signals, launcher);
+        front_end_lives = wait_for_front_end(&post);
     teardown_agents();
     return 0;
 }

@@ -1,14 +1,18 @@
 /* Between the front end (mpir/launch/keeper.h) and the program rankdbg-keeper.
  *
- * On a SOCK_SEQPACKET socket the keeper sends two ints: the launcher's pid, and later its status.
- * When the front end sends anything the keeper ends the job, and closes its side of the socket.
- * When the front end closes its side, or dies, the keeper does the same, sees the agents out, and
- * exits. */
+ * Its arguments are the numbers of two descriptors, and then the launcher's line. Fixed numbers
+ * could be among those that the user's shell has opened for the job.
+ *
+ * The first is a SOCK_SEQPACKET socket, on which the keeper sends two ints: the launcher's pid, and
+ * later its status. The front end sends single bytes: a signal for the launcher, or KEEPER_END_JOB,
+ * upon which the keeper ends the job, and closes its side of the socket. When the front end closes
+ * its side, or dies, the keeper does the same, sees the agents out, and exits.
+ *
+ * The second is the gate, a pipe: the launcher is executed once its other end is closed. */
 #pragma once
 
 #define KEEPER_FILE "rankdbg-keeper"
 
 enum {
-    KEEPER_CONTROL_FD = 3,
-    KEEPER_GATE_FD = 4, /* a pipe: the launcher is executed once its other end is closed */
+    KEEPER_END_JOB = 0
 };

@@ -3,7 +3,9 @@
 #include "common/error.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -12,6 +14,7 @@
 struct Folder {
     char *path;
     gboolean was_made;
+    int claim_fd; /* holds a lock on the folder, or is -1 */
     GMutex lock;
     char *failure;
     GHashTable *broken_files;
@@ -42,6 +45,16 @@ static gboolean holds_something(const char *path)
     return listing ? g_dir_read_name(listing) != NULL : g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
+/* It stays empty until the ranks have started, which may take long. Where the file system has no
+ * locks, the run goes ahead. */
+static gboolean claim(Folder *folder, GError **error)
+{
+    folder->claim_fd = open(folder->path, O_RDONLY | O_CLOEXEC);
+    return flock(folder->claim_fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||
+           error_set(error, "another run is writing its profile to %s. Give -o another name.",
+                     folder->path);
+}
+
 Folder *folder_create(const char *path, GError **error)
 {
     if (path && holds_something(path)) {
@@ -52,10 +65,11 @@ Folder *folder_create(const char *path, GError **error)
         return NULL;
     }
     g_autoptr(Folder) folder = g_new0(Folder, 1);
+    folder->claim_fd = -1;
     g_mutex_init(&folder->lock);
     folder->broken_files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     if (path ? make_named(folder, path) : make_new(folder))
-        return g_steal_pointer(&folder);
+        return claim(folder, error) ? g_steal_pointer(&folder) : NULL;
     error_set(error, "cannot write the profile to %s: %s. Choose another folder with -o.",
               folder->path, g_strerror(errno));
     return NULL;
@@ -65,6 +79,8 @@ void folder_free(Folder *folder)
 {
     g_free(folder->path);
     g_free(folder->failure);
+    if (folder->claim_fd >= 0)
+        close(folder->claim_fd);
     g_hash_table_unref(folder->broken_files);
     g_mutex_clear(&folder->lock);
     g_free(folder);

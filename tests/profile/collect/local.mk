@@ -14,3 +14,8 @@ check_PROGRAMS += tests/profile/collect/nodes.test
 TESTS += tests/profile/collect/nodes.test
 tests_profile_collect_nodes_test_SOURCES = tests/profile/collect/nodes.c $(measure_test_sources)
 tests_profile_collect_nodes_test_LDADD = $(harness_libs)
+
+check_PROGRAMS += tests/profile/collect/surroundings.test
+TESTS += tests/profile/collect/surroundings.test
+tests_profile_collect_surroundings_test_SOURCES = tests/profile/collect/surroundings.c $(measure_test_sources)
+tests_profile_collect_surroundings_test_LDADD = $(harness_libs)

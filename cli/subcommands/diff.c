@@ -11,13 +11,15 @@
 #include <math.h>
 
 /* `text` may be NULL, for 0. */
-static gboolean read_tolerance(const char *option, const char *text, double limit,
+static gboolean read_tolerance(const char *option, const char *text, gboolean is_relative,
                                double *tolerance, GError **error)
 {
     char *end = NULL;
     *tolerance = text ? g_ascii_strtod(text, &end) : 0;
-    return !text || (*text && !*end && *tolerance >= 0 && *tolerance < limit) ||
-           error_set(error, "%s needs a number from 0 to below %g, not '%s'", option, limit, text);
+    return !text ||
+           (*text && !*end && *tolerance >= 0 && *tolerance < (is_relative ? 1 : INFINITY)) ||
+           error_set(error, "%s needs a number %s, such as 1e-9, not '%s'", option,
+                     is_relative ? "from 0 to below 1" : "of at least 0", text);
 }
 
 /* Fills in the result, which includes "same", and its text. */
@@ -25,8 +27,8 @@ static gboolean compare_files(const Options *options, json_t *result, GString *t
 {
     char **paths = options->operands;
     Precision precision = {0};
-    if (!read_tolerance("--tol", options->tol, INFINITY, &precision.absolute, error) ||
-        !read_tolerance("--rtol", options->rtol, 1, &precision.relative, error))
+    if (!read_tolerance("--tol", options->tol, FALSE, &precision.absolute, error) ||
+        !read_tolerance("--rtol", options->rtol, TRUE, &precision.relative, error))
         return FALSE;
     if (logbook_is(paths[0]) || logbook_is(paths[1])) {
         if (!logbook_diff(paths[0], paths[1], precision, result, error))

@@ -27,8 +27,17 @@ static gboolean numbers_agree(Gap *gap, Precision precision, long double a, long
     return FALSE;
 }
 
+static gboolean is_yes_or_no(const Shape *shape)
+{
+    return shape->kind == ELEMENT_LOGICAL || shape->kind == ELEMENT_POINTER;
+}
+
 static gboolean elements_agree(Gap *gap, Precision precision, Row a, Row b, gsize i)
 {
+    /* No tolerance applies, and compilers store truth as 1 or as -1. */
+    if (is_yes_or_no(a.shape) && is_yes_or_no(b.shape))
+        return (shape_real(a.shape, a.elements, a.first + i) == 0) ==
+               (shape_real(b.shape, b.elements, b.first + i) == 0);
     gboolean agree = numbers_agree(gap, precision, shape_real(a.shape, a.elements, a.first + i),
                                    shape_real(b.shape, b.elements, b.first + i));
     if (a.shape->kind == ELEMENT_COMPLEX || b.shape->kind == ELEMENT_COMPLEX)

@@ -45,9 +45,10 @@ static gint compare_ranks(gconstpointer a, gconstpointer b)
     return COMPARE(*(const guint32 *)a, *(const guint32 *)b);
 }
 
-void share_init(Share *share)
+void share_init(Share *share, gboolean is_sample)
 {
-    *share = (Share){g_ptr_array_new(), g_array_new(FALSE, FALSE, sizeof(guint32)), FALSE};
+    *share =
+        (Share){g_ptr_array_new(), g_array_new(FALSE, FALSE, sizeof(guint32)), FALSE, is_sample};
 }
 
 void share_clear(Share *share)
@@ -94,13 +95,14 @@ static Span find_column(const Share *share, guint column)
     while (start + count < share->pieces->len && pieces[start + count]->label.column == column)
         count++;
     return (Span){count > 0 ? pieces + start : NULL, count,
-                  share->is_short ? PARTING_ENDED : PARTING_VALUE};
+                  share->is_short ? PARTING_ENDED : PARTING_VALUE,
+                  share->is_sample && !share->is_short};
 }
 
 /* Takes the pieces that `order` puts with `leader` off the start of `rest`. */
 static Span take_like(Span *rest, const Piece *leader, PieceOrder order)
 {
-    Span taken = {rest->pieces, 0, rest->lack};
+    Span taken = {rest->pieces, 0, rest->lack, rest->may_have_holes};
     for (; rest->count > 0 && order(*rest->pieces, leader) == 0; rest->count--, rest->pieces++)
         taken.count++;
     return taken;

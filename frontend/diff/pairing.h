@@ -5,12 +5,13 @@
 
 /* One run's share of a visit. */
 typedef struct {
-    GPtrArray *pieces; /* Piece: by column, name, rank and place */
-    GArray *ranks;     /* guint32: those that made the visit, in rising order */
-    gboolean is_short; /* some that made an earlier one did not */
+    GPtrArray *pieces;  /* Piece: by column, name, rank and place */
+    GArray *ranks;      /* guint32: those that made the visit, in rising order */
+    gboolean is_short;  /* some that made an earlier one did not */
+    gboolean is_sample; /* it has only some ranks' blocks of a global array */
 } Share;
 
-void share_init(Share *share);
+void share_init(Share *share, gboolean is_sample);
 void share_clear(Share *share);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Share, share_clear)
 /* Borrows the Pieces, which are NULL if the run lacks the visit, of all but the `ignored` ranks. */

@@ -59,7 +59,7 @@ static gboolean are_partners(const Track *a, const Track *b, Likeness likeness)
 {
     gboolean at_same_place =
         have_same(a, b, "location") || (have_same(a, b, "file") && have_same(a, b, "line"));
-    gboolean log_same = have_same(a, b, "expressions");
+    gboolean log_same = json_equal(a->meanings, b->meanings);
     return (at_same_place || likeness == SAME_EXPRESSIONS) && (log_same || likeness == SAME_PLACE);
 }
 

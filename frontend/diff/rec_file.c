@@ -1,6 +1,7 @@
 #include "frontend/diff/rec_file.h"
 
 #include "common/error.h"
+#include "common/language.h"
 #include "common/rank_set.h"
 #include "frontend/result.h"
 
@@ -127,6 +128,7 @@ static void free_track(gpointer data)
 {
     Track *track = data;
     json_decref(track->declaration);
+    json_decref(track->meanings);
     g_array_unref(track->lanes);
     g_hash_table_unref(track->lane_numbers);
     g_free(track);
@@ -198,6 +200,37 @@ static guint64 read_count(json_t *object, const char *key, json_int_t least)
     return (guint64)MAX(result_integer(object, key), least);
 }
 
+/* Blanks mean nothing, nor does letter case in Fortran; but they do in a literal. */
+static json_t *spell_plainly(const char *expression, gboolean is_fortran)
+{
+    if (strpbrk(expression, "\"'"))
+        return json_string(expression);
+    g_autoptr(GString) plain = g_string_new(NULL);
+    for (const char *c = expression; *c; c++) {
+        if (!g_ascii_isspace(*c))
+            g_string_append_c(plain, *c);
+    }
+    return json_string((is_fortran ? g_string_ascii_down(plain) : plain)->str);
+}
+
+static void declare_track(Track *track, json_t *declaration)
+{
+    json_decref(track->declaration);
+    json_decref(track->meanings);
+    track->declaration = json_incref(declaration);
+    track->meanings = json_array();
+    gboolean is_fortran = language_is_fortran(result_text(declaration, "file"));
+    json_t *expressions = json_object_get(declaration, "expressions");
+    for (gsize i = 0; i < MIN(json_array_size(expressions), REC_MAX_EXPRESSIONS); i++) {
+        const char *expression = json_string_value(json_array_get(expressions, i));
+        json_array_append_new(track->meanings,
+                              expression ? spell_plainly(expression, is_fortran) : json_null());
+    }
+    track->schedule =
+        (Schedule){read_count(declaration, "from", 1), read_count(declaration, "every", 1),
+                   read_count(declaration, "at_most", 0)};
+}
+
 static gboolean take_json(RecFile *file, const Record *record)
 {
     RecKind kind = record->head.kind;
@@ -205,11 +238,7 @@ static gboolean take_json(RecFile *file, const Record *record)
     if (kind == REC_RUN && file->job_size == 0) {
         file->job_size = (guint32)MIN(read_count(object, "ranks", 0), RANK_LIMIT);
     } else if (kind == REC_TRACEPOINT && result_number(object, "number") > 0) {
-        Track *track = find_track(file, (guint32)result_number(object, "number"));
-        json_decref(track->declaration);
-        track->declaration = json_incref(object);
-        track->schedule = (Schedule){read_count(object, "from", 1), read_count(object, "every", 1),
-                                     read_count(object, "at_most", 0)};
+        declare_track(find_track(file, (guint32)result_number(object, "number")), object);
     } else if (kind == REC_END) {
         file->verdict = g_strdup(result_text(object, "verdict"));
     }

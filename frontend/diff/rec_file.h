@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     guint32 number;
     json_t *declaration;
+    json_t *meanings; /* its expressions, each in one spelling of the many that mean the same */
     Schedule schedule;
     GArray *lanes;            /* Lane */
     GHashTable *lane_numbers; /* a rank -> its place among those, from 1 */

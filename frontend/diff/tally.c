@@ -259,6 +259,8 @@ static void sweep(Tally *tally, const Span spans[SIDE_COUNT], Side side, guint32
             if (side == SIDE_A)
                 compare_pieces(tally, piece, others->pieces[j], &box, rank);
         }
+        cover.is_whole |=
+            others->may_have_holes && others->count > 0 && piece->label.form == PIECE_BLOCK;
         note_lack(tally, side, piece, cover, others->lack, rank);
     }
 }

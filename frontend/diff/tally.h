@@ -52,7 +52,8 @@ void tally_reset(Tally *tally);
 typedef struct {
     Piece *const *pieces; /* by the lower bound of their first axis */
     guint count;
-    PartingKind lack; /* what it is when this side lacks something that the other has */
+    PartingKind lack;        /* what it is when this side lacks something that the other has */
+    gboolean may_have_holes; /* in a global array, which are then no difference */
 } Span;
 
 guint64 span_count_elements(Span span);

@@ -53,7 +53,7 @@ static const char *location_of(const Walk *walk)
 /* An object with the number of each expression's first column. */
 static json_t *index_columns(const Track *track)
 {
-    json_t *expressions = json_object_get(track->declaration, "expressions");
+    json_t *expressions = track->meanings;
     json_t *columns = json_object();
     for (gsize i = json_array_size(expressions); i-- > 0;)
         result_set_count(columns, json_string_value(json_array_get(expressions, i)), i);
@@ -66,10 +66,11 @@ static void pair_expressions(const Walk *walk, Side side)
     json_auto_t *others = index_columns(walk->tracks[!side]);
     for (guint i = 0; i < json_array_size(own); i++) {
         const char *expression = json_string_value(json_array_get(own, i));
-        if (!expression)
+        const char *meaning = json_string_value(json_array_get(walk->tracks[side]->meanings, i));
+        if (!meaning)
             continue;
-        Series series = {expression, .columns = {i, (guint)result_number(others, expression)}};
-        if (!json_object_get(others, expression))
+        Series series = {expression, .columns = {i, (guint)result_number(others, meaning)}};
+        if (!json_object_get(others, meaning))
             comparison_note(walk->comparison, "Only %s has %s at %s.", path_of(walk, side),
                             expression, location_of(walk));
         else if (side == SIDE_A)
@@ -269,6 +270,21 @@ static RankSet *find_unpaired_ranks(RecFile *const *files, const Track *const *t
     return unpaired;
 }
 
+/* Ranks cannot be paired between jobs of different sizes. So where one traced only some, the parts
+ * of a global array that it lacks are left out instead. */
+static gboolean is_sample(const Walk *walk, Side side)
+{
+    RecFile *const *files = walk->comparison->tally.files;
+    const char *traced = result_text(walk->tracks[side]->declaration, "ranks");
+    g_autoptr(RankSet) ranks = rank_set_parse(traced, files[side]->job_size, NULL);
+    if (!ranks || files[SIDE_A]->job_size == files[SIDE_B]->job_size ||
+        rank_set_count(ranks) == files[side]->job_size)
+        return FALSE;
+    comparison_note(walk->comparison, "At %s, %s has only the values of ranks %s.",
+                    location_of(walk), path_of(walk, side), traced);
+    return TRUE;
+}
+
 void track_diff(Comparison *comparison, const Track *const tracks[SIDE_COUNT])
 {
     g_autoptr(GArray) series = g_array_new(FALSE, FALSE, sizeof(Series));
@@ -283,8 +299,8 @@ void track_diff(Comparison *comparison, const Track *const tracks[SIDE_COUNT])
     g_auto(Share) share_b;
     cursor_init(&cursor_a, comparison->tally.files[SIDE_A], tracks[SIDE_A]);
     cursor_init(&cursor_b, comparison->tally.files[SIDE_B], tracks[SIDE_B]);
-    share_init(&share_a);
-    share_init(&share_b);
+    share_init(&share_a, is_sample(&walk, SIDE_A));
+    share_init(&share_b, is_sample(&walk, SIDE_B));
     walk_visits(&walk, (Cursor *[]){&cursor_a, &cursor_b}, (Share *[]){&share_a, &share_b});
 
     for (PartingKind kind = 0; kind < PARTING_KINDS; kind++)

@@ -1,6 +1,6 @@
-/* diff on made-up recordings and on the stored sample, and the syntax of trace. No MPI. */
+/* diff on made-up recordings and on the stored sample. No MPI. */
+#include "frontend/diff/gap.h"
 #include "frontend/diff/rec_diff.h"
-#include "frontend/trace/definition.h"
 #include "tests/harness/expect.h"
 #include "tests/harness/process.h"
 #include "tests/trace/made_up.h"
@@ -203,12 +203,61 @@ static void empty_arrays_agree(Test *test)
     assert_json(diff(test, empty, record_rows("b.rec", 1), (Precision){0}), "first.a,b", "null,7");
 }
 
+static const char *record_spelling(Test *test, const char *path, const char *file,
+                                   const char *expression)
+{
+    RecWriter *writer = made_up_begin(path, 1);
+    made_up_declare(
+        writer, 1, "loop",
+        test_printf(test, "{\"file\": \"%s\", \"expressions\": [\"%s\"]}", file, expression));
+    made_up_text(writer, 1, 0, path);
+    made_up_end(writer);
+    return path;
+}
+
+static void expressions_are_paired_by_meaning(Test *test)
+{
+    static const char *const cases[][4] = {
+        {"a.f90", "u(i,j)", "U(I, J)", "u(i,j)"},
+        {"a.c", "u[i+1]", "u[i + 1]", "u[i+1]"},
+        {"a.c", "u", "U", "(none)"},
+        {"a.c", "c == ' '", "c == ''", "(none)"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++)
+        assert_json(diff(test, record_spelling(test, "a.rec", cases[i][0], cases[i][1]),
+                         record_spelling(test, "b.rec", cases[i][0], cases[i][2]), (Precision){0}),
+                    "first.expression", cases[i][3]);
+}
+
+static void untraced_ranks_leave_no_hole(Test *test)
+{
+    RecWriter *writer = made_up_begin("a.rec", 1);
+    made_up_block(writer, 1, 0, (Axis){0, 2}, (Axis){0, 1}, (double[]){7, 8});
+    made_up_end(writer);
+    static const char *const cases[][2] = {{"0", "true,1"}, {"0-1", "false,1"}};
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        writer = made_up_begin("b.rec", 2);
+        made_up_declare(writer, 1, "loop", test_printf(test, "{\"ranks\": \"%s\"}", cases[i][0]));
+        made_up_block(writer, 1, 0, (Axis){0, 1}, (Axis){0, 1}, (double[]){7});
+        made_up_end(writer);
+        assert_json(diff(test, "a.rec", "b.rec", (Precision){0}), "same,compared", cases[i][1]);
+    }
+}
+
+static void logical_values_have_no_tolerance(G_GNUC_UNUSED Test *test)
+{
+    Shape shape = {ELEMENT_LOGICAL, sizeof(gint32), TRUE, 1, {{1, 2}}};
+    Row a = {&shape, (gint32[]){1, 1}, 0};
+    Row b = {&shape, (gint32[]){-1, 0}, 0};
+    g_assert_cmpuint(gap_add_rows(&(Gap){0}, (Precision){.absolute = 5}, a, b, 2), ==, 1);
+}
+
 /* Rank 0 is ahead at the loop. Rank 1 comes to it by way of the boundary. */
 static const char *record_detour(const char *path, const char *on_rank_0, const char *at_boundary,
                                  const char *at_loop)
 {
     RecWriter *writer = made_up_begin(path, 2);
-    made_up_declare(writer, 2, "boundary");
+    made_up_declare(writer, 2, "boundary", "{}");
     made_up_text(writer, 1, 0, on_rank_0);
     made_up_piece(writer, (RecPiece){1, .tracepoint = 2, .rank = 1, .flags = PIECE_IS_LAST}, "",
                   at_boundary);
@@ -323,37 +372,6 @@ static void other_files_are_named_for_what_they_are(Test *test)
     }
 }
 
-static void clauses_are_told_from_variables(Test *test)
-{
-    static const char *const cases[][2] = {
-        {"f(int, int),a[i, j] ,b", "f(int, int)||1 1 0|[('a[i, j]', *), ('b', *)]"},
-        {"'a b.c':3 x if i > 2 every 5 AT  MOST 2", "'a b.c':3|i > 2|1 5 2|[('x', *)]"},
-        {"f x from 3 if from", "f|from|3 1 0|[('x', *)]"},
-        {"f p[0]@count offset offset", "*[('p[0]@count', [@as [], [], [], ['offset']])]"},
-        {"f (int) count - 1 + halo", "*[('(int) count - 1 + halo', [@as [], [], [], []])]"},
-        {"f u halo 1 offset(i, (j + 1) * 2)",
-         "*[('u', [@as [], ['1'], [], ['i', '(j + 1) * 2']])]"},
-        {"f u offset (a + b) * n, v", "*['(a + b) * n']]), ('v', *)]"},
-        {"f a, ,b", "An expression is missing*"},
-        {"f u offset (1,)", "offset needs an expression*"},
-        {"f a from 1e3", "'from' takes a whole number*"},
-        {"f a if", "'if' needs a condition*"},
-    };
-    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_auto(TraceDefinition) parsed = {0};
-        g_autoptr(GError) error = NULL;
-        g_autofree char *columns = trace_definition_parse(&parsed, cases[i][0], &error)
-                                       ? g_variant_print(parsed.columns, TRUE)
-                                       : NULL;
-        assert_like(error
-                        ? error->message
-                        : test_printf(test, "%s|%s|%d %d %d|%s", parsed.location, parsed.condition,
-                                      (int)parsed.schedule.from, (int)parsed.schedule.every,
-                                      (int)parsed.schedule.at_most, columns),
-                    cases[i][1]);
-    }
-}
-
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -363,11 +381,13 @@ int main(int argc, char **argv)
     TEST_ADD("/diff", what_both_runs_lost_is_not_the_same, WITHOUT_MPI);
     TEST_ADD("/diff", empty_arrays_agree, WITHOUT_MPI);
     TEST_ADD("/diff", a_rank_that_is_ahead_does_not_decide_what_came_first, WITHOUT_MPI);
+    TEST_ADD("/diff", expressions_are_paired_by_meaning, WITHOUT_MPI);
+    TEST_ADD("/diff", untraced_ranks_leave_no_hole, WITHOUT_MPI);
+    TEST_ADD("/diff", logical_values_have_no_tolerance, WITHOUT_MPI);
     TEST_ADD("/diff", a_shorter_run_differs_where_it_ends, WITHOUT_MPI);
     TEST_ADD("/diff", ranks_may_lag_by_any_number_of_visits, WITHOUT_MPI);
     TEST_ADD("/diff", the_stored_sample_is_read, WITHOUT_MPI);
     TEST_ADD("/diff", no_cut_or_changed_byte_passes_unnoticed, WITHOUT_MPI);
     TEST_ADD("/diff", other_files_are_named_for_what_they_are, WITHOUT_MPI);
-    TEST_ADD("/trace", clauses_are_told_from_variables, WITHOUT_MPI);
     return g_test_run();
 }

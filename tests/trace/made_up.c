@@ -6,14 +6,16 @@ RecWriter *made_up_begin(const char *path, guint32 job_size)
 {
     RecWriter *writer = rec_writer_new(path, NULL);
     rec_writer_begin(writer, (char *[]){"made-up", NULL}, job_size);
-    made_up_declare(writer, 1, "loop");
+    made_up_declare(writer, 1, "loop", "{}");
     return writer;
 }
 
-void made_up_declare(RecWriter *writer, int number, const char *location)
+void made_up_declare(RecWriter *writer, int number, const char *location, const char *fields)
 {
     json_auto_t *tracepoint =
         json_pack("{si ss s[s]}", "number", number, "location", location, "expressions", "u");
+    json_auto_t *own = json_loads(fields, 0, NULL);
+    g_assert_cmpint(json_object_update(tracepoint, own), ==, 0);
     rec_writer_declare(writer, tracepoint);
 }
 

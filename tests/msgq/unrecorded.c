@@ -99,6 +99,15 @@ static void the_debug_library_lists_just_what_is_pending(Test *test)
                 "messages.*.local_from,local_to", "1,0");
 }
 
+static void receives_posted_ahead_make_no_cycle(Test *test)
+{
+    need_library();
+    Process *job = start_stuck(test, "preposted");
+    assert_json(ask_why(test, "", job, 124), "source,culprits", "debug-library,0");
+    process_write_line(job, "");
+    g_assert_cmpint(process_finish(job), ==, 0);
+}
+
 static void stacks_show_a_blocking_receive(Test *test)
 {
     Debugger *debugger = debugger_attach(test, "", process_pid(start_stuck(test, "cycle")));
@@ -167,6 +176,7 @@ int main(int argc, char **argv)
     TEST_ADD("/unrecorded", those_who_skip_a_collective_are_blamed_however_many, ON_OPENMPI);
     TEST_ADD("/unrecorded", a_loop_round_one_call_is_running, ON_BOTH);
     TEST_ADD("/unrecorded", the_debug_library_lists_just_what_is_pending, ON_OPENMPI);
+    TEST_ADD("/unrecorded", receives_posted_ahead_make_no_cycle, ON_OPENMPI);
     TEST_ADD("/unrecorded", stacks_show_a_blocking_receive, ON_MPICH);
     TEST_ADD("/unrecorded", a_launch_without_the_recorder_is_explained, ON_OPENMPI);
     TEST_ADD("/unrecorded", empty_queues_under_ucx_are_not_believed, ON_OPENMPI);

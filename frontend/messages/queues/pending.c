@@ -114,20 +114,47 @@ static gint64 awaited_rank(json_t *message)
                : RECORDER_NONE;
 }
 
+/* `need` is how many of the operations that the rank's call may wait for must complete. */
+static void link_waiter(WaitGraph *graph, guint32 rank, json_t *messages, WaitNeed need)
+{
+    WaitNode call = wait_graph_add(graph, need);
+    gboolean has_peer = FALSE;
+    gboolean one_may_complete = FALSE;
+    size_t index;
+    json_t *message;
+    json_array_foreach(messages, index, message) {
+        gint64 peer = awaited_rank(message);
+        if (peer >= 0)
+            wait_graph_link(graph, call, (WaitNode)peer);
+        has_peer |= peer >= 0;
+        one_may_complete |= peer < 0 && result_flag(message, "awaited");
+    }
+    if (has_peer && (need == NEEDS_ALL || !one_may_complete))
+        wait_graph_link(graph, rank, call);
+}
+
+/* The library does not say which operations a call waits for, and programs post receives long
+ * before they need them. So while some rank is not stuck in MPI, only MPI_Waitall is taken to need
+ * them all. */
+static WaitNeed guess_need(const Sample *sample, guint32 rank, gboolean all_are_still)
+{
+    return all_are_still || g_str_equal(result_text(sample->calls[rank], "call"), "MPI_Waitall")
+               ? NEEDS_ALL
+               : NEEDS_ANY;
+}
+
 static void find_cycle(Pending *pending, const Sample *sample)
 {
     g_autoptr(WaitGraph) graph = wait_graph_new(0);
     for (guint32 rank = 0; rank < sample->size; rank++)
         wait_graph_add(graph, NEEDS_ALL);
+    gboolean all_are_still = rank_set_count(sample->still) == sample->size;
+    RANK_SET_FOREACH(rank, sample->still)
+        link_waiter(graph, rank, json_array_get(pending->by_rank, rank),
+                    guess_need(sample, rank, all_are_still));
+    wait_graph_solve(graph, sample->size, FALSE);
     size_t index;
     json_t *message;
-    RANK_SET_FOREACH(rank, sample->still) {
-        json_array_foreach(json_array_get(pending->by_rank, rank), index, message) {
-            if (awaited_rank(message) >= 0)
-                wait_graph_link(graph, rank, (WaitNode)awaited_rank(message));
-        }
-    }
-    wait_graph_solve(graph, sample->size, FALSE);
     RANK_SET_FOREACH(rank, sample->still) {
         if (wait_graph_knot_size(graph, rank) == 0)
             continue;

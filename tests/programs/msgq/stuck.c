@@ -64,6 +64,27 @@ static void requests(void)
     MPI_Waitall(5, pending, statuses);
 }
 
+/* Ranks 1 and 2 have receives from each other posted, but wait for rank 0, which reads. */
+static void preposted(void)
+{
+    MPI_Request pending[4];
+    MPI_Status statuses[4];
+    if (rank == 0) {
+        values[0] = getchar();
+        for (int peer = 1; peer <= 2; peer++)
+            MPI_Send(values, 1, MPI_INT, peer, 9, WORLD);
+    } else if (rank <= 2) {
+        int token;
+        for (int i = 0; i < 4; i++)
+            MPI_Irecv(&values[i], 1, MPI_INT, 3 - rank, i % 2, WORLD, &pending[i]);
+        MPI_Recv(&token, 1, MPI_INT, 0, 9, WORLD, IGNORE); /* PREPOSTED */
+        for (int i = 0; i < 4; i++)
+            MPI_Send(&token, 1, MPI_INT, 3 - rank, i % 2, WORLD);
+        MPI_Waitall(4, pending, statuses);
+    }
+    MPI_Barrier(WORLD);
+}
+
 static void *run_cycle(void *unused)
 {
     cycle();
@@ -98,7 +119,7 @@ int main(int argc, char **argv)
     } cases[] = {
         {"cycle", cycle},         {"reading", reading},   {"wrapped", wrapped},
         {"finalized", finalized}, {"requests", requests}, {"threaded", threaded},
-        {"looping", looping},     {"counting", counting},
+        {"looping", looping},     {"counting", counting}, {"preposted", preposted},
     };
     int level;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_SERIALIZED, &level);

@@ -10,6 +10,7 @@ librankdbg_a_SOURCES += \
 	frontend/messages/queues/nodes.c frontend/messages/queues/nodes.h \
 	frontend/messages/queues/pending.c frontend/messages/queues/pending.h \
 	frontend/messages/queues/queues.c \
+	frontend/messages/queues/repeats.c frontend/messages/queues/repeats.h \
 	frontend/messages/why/alike.c frontend/messages/why/alike.h \
 	frontend/messages/why/collectives.c frontend/messages/why/collectives.h \
 	frontend/messages/why/explanation.c frontend/messages/why/explanation.h \

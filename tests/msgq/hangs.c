@@ -108,6 +108,19 @@ static void queues_are_shown_by_communicator(Test *test)
     debugger_fails(debugger, "*help queues*", "queues --nosuch");
 }
 
+static void alike_messages_are_counted_in_any_order(Test *test)
+{
+    Outcome outcome =
+        process_run(test,
+                    "rankdbg --batch -ex 'break preposted' -ex continue -ex '[1] until stuck.c:%d' "
+                    "-ex '[1] queues --dot q.dot' %s -n 3 %s preposted",
+                    test_line("stuck.c", "PREPOSTED"), test->mpiexec,
+                    test_program(test, "stuck.c", "-pthread"));
+    assert_like(outcome.out,
+                "*[1] receive from 2, tag 0, *, 2 times*[1] receive from 2, tag 1, *, 2 times*");
+    assert_like(test_read_file(test, "q.dot"), "*2 -> 1 *tag 0, MPI_COMM_WORLD, 2 times*");
+}
+
 static void calls_differ_by_their_root(Test *test)
 {
     Debugger *debugger = launch_hang(test, "other_root");
@@ -191,6 +204,7 @@ int main(int argc, char **argv)
     TEST_ADD("/messages", each_kind_of_deadlock_has_its_culprits, ON_BOTH);
     TEST_ADD("/messages", what_may_yet_end_is_only_stalled, ON_BOTH);
     TEST_ADD("/messages", queues_are_shown_by_communicator, ON_BOTH);
+    TEST_ADD("/messages", alike_messages_are_counted_in_any_order, ON_OPENMPI);
     TEST_ADD("/messages", calls_differ_by_their_root, ON_OPENMPI);
     TEST_ADD("/messages", a_deadlock_announces_itself, ON_BOTH);
     TEST_ADD("/messages", waiting_for_a_stopped_rank_is_said, ON_BOTH);

@@ -2,6 +2,7 @@
 
 #include "common/formats/csv.h"
 #include "frontend/messages/fields.h"
+#include "frontend/messages/queues/repeats.h"
 
 char *queue_export_csv(json_t *messages)
 {
@@ -51,11 +52,14 @@ static void append_label(GString *text, const char *label)
     }
 }
 
-static void append_edge(GString *text, json_t *message)
+static void append_edge(GString *text, const Repeat *repeat)
 {
+    json_t *message = repeat->message;
     const char *kind = result_text(message, "kind");
     g_autoptr(GString) label = g_string_new(kind);
     field_append_envelope(label, message);
+    if (repeat->count > 1)
+        g_string_append_printf(label, ", %" G_GINT64_FORMAT " times", repeat->count);
     g_autofree char *where = field_format_line(message);
     g_string_append_printf(label, ", %s", where);
 
@@ -67,7 +71,7 @@ static void append_edge(GString *text, json_t *message)
         g_string_append(text, " [color=blue, style=dashed");
     else
         g_string_append(text, g_str_equal(kind, "send") ? " [color=red" : " [color=green");
-    if (result_flag(message, "on_cycle")) {
+    if (repeat->on_cycle) {
         g_string_append(text, ", penwidth=3");
         g_string_append(label, " (cycle)");
     }
@@ -79,12 +83,9 @@ static void append_edge(GString *text, json_t *message)
 char *queue_export_dot(json_t *messages)
 {
     GString *text = g_string_new("digraph queues {\n  node [shape=circle];\n");
-    size_t index;
-    json_t *message;
-    json_array_foreach(messages, index, message) {
-        if (index == 0 || !json_equal(message, json_array_get(messages, index - 1)))
-            append_edge(text, message);
-    }
+    g_autoptr(GArray) repeats = repeats_count(messages);
+    for (guint i = 0; i < repeats->len; i++)
+        append_edge(text, &g_array_index(repeats, Repeat, i));
     g_string_append(text, "}\n");
     return g_string_free(text, FALSE);
 }

@@ -8,6 +8,7 @@
 #include "frontend/messages/folding.h"
 #include "frontend/messages/queues/export.h"
 #include "frontend/messages/queues/pending.h"
+#include "frontend/messages/queues/repeats.h"
 #include "frontend/messages/survey.h"
 #include "msgq/analysis/unread.h"
 #include "msgq/analysis/verdict.h"
@@ -285,15 +286,10 @@ static void render_queues(json_t *result, GString *text)
     if (!messages)
         return;
     g_autoptr(Folding) folding = folding_new();
-    gint64 count = 0;
-    size_t index;
-    json_t *message;
-    json_array_foreach(messages, index, message) {
-        count += field_number(message, "count");
-        if (json_equal(message, json_array_get(messages, index + 1)))
-            continue;
-        fold_message(folding, message, count, result);
-        count = 0;
+    g_autoptr(GArray) repeats = repeats_count(messages);
+    for (guint i = 0; i < repeats->len; i++) {
+        const Repeat *repeat = &g_array_index(repeats, Repeat, i);
+        fold_message(folding, repeat->message, repeat->count, result);
     }
     folding_render(folding, "", text);
     if (json_array_size(messages) == 0)

@@ -2,6 +2,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
 
 static double print_digits(char text[G_ASCII_DTOSTR_BUF_SIZE], double number, guint digits)
 {
@@ -60,13 +61,31 @@ gboolean precision_is_exact(Precision precision)
     return precision.digits == 0 && precision.absolute == 0 && precision.relative == 0;
 }
 
-double precision_round(Precision precision, double number)
+/* Beyond this, a double does not hold every integer. */
+static gboolean is_wide_integer(long double number)
+{
+    return fabsl(number) > ldexpl(1, DBL_MANT_DIG) && fabsl(number) <= G_MAXUINT64;
+}
+
+static long double round_to_digits(long double number, guint digits)
 {
     char text[G_ASCII_DTOSTR_BUF_SIZE];
     if (number == 0)
         return 0;
-    double rounded = precision.digits > 0 ? print_digits(text, number, precision.digits) : number;
+    if (is_wide_integer(number)) {
+        g_snprintf(text, sizeof text, "%.*Lg", (int)digits, number);
+        return strtold(text, NULL);
+    }
+    double rounded = print_digits(text, (double)number, digits);
     return isinf(rounded) ? number : rounded;
+}
+
+char *number_format_rounded(long double number, guint digits)
+{
+    long double rounded = round_to_digits(number, digits);
+    return is_wide_integer(rounded) && digits > DBL_DIG
+               ? g_strdup_printf("%.*Lg", (int)digits, rounded)
+               : number_format((double)rounded, FALSE);
 }
 
 gboolean precision_agree(Precision precision, long double a, long double b)
@@ -76,6 +95,6 @@ gboolean precision_agree(Precision precision, long double a, long double b)
     if (precision_is_exact(precision) || isinf(a) || isinf(b))
         return a == b && !signbit(a) == !signbit(b);
     if (precision.digits > 0)
-        return precision_round(precision, (double)a) == precision_round(precision, (double)b);
+        return round_to_digits(a, precision.digits) == round_to_digits(b, precision.digits);
     return fabsl(a - b) <= precision.absolute + precision.relative * fmaxl(fabsl(a), fabsl(b));
 }

@@ -5,6 +5,8 @@
 
 /* The shortest text that reads back as the same double, or float. Every NaN is "nan". */
 char *number_format(double number, gboolean is_single);
+/* To so many significant figures, without trailing zeros. -0 becomes 0. */
+char *number_format_rounded(long double number, guint digits);
 /* An expression of type double that gdb reads exactly, in C and in Fortran. */
 char *number_literal(double number);
 
@@ -23,8 +25,6 @@ typedef struct {
 #define PRECISION_TYPE "(udd)"
 
 gboolean precision_is_exact(Precision precision);
-/* To the precision's digits, if it has any. -0 becomes 0. */
-double precision_round(Precision precision, double number);
 /* NaN agrees with NaN alone, and an infinity with itself alone. -0 agrees with 0 unless the
  * precision is exact. */
 gboolean precision_agree(Precision precision, long double a, long double b);

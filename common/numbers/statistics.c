@@ -32,7 +32,7 @@ Statistics statistics_compute(GArray *samples)
     if (!is_sorted(samples))
         g_array_sort(samples, compare_samples);
     const Sample *sorted = (Sample *)samples->data;
-    Statistics statistics = {0, 0, NAN, NAN, NAN, NAN};
+    Statistics statistics = {0, 0, NAN, NAN, NAN, NAN, NAN};
     guint numbers = 0;
     long double sum = 0;
     for (; numbers < samples->len && !isnan(sorted[numbers].number); numbers++) {
@@ -52,6 +52,8 @@ Statistics statistics_compute(GArray *samples)
         squares += (sorted[i].number - mean) * (sorted[i].number - mean) * sorted[i].count;
     statistics.mean = (double)mean;
     statistics.variance = (double)(squares / statistics.count);
+    statistics.stddev = isnormal(statistics.variance) ? sqrt(statistics.variance)
+                                                      : (double)sqrtl(squares / statistics.count);
     return statistics;
 }
 
@@ -64,7 +66,7 @@ gboolean statistics_bin(const GArray *samples, guint bin_count, double *edges, g
         low = isfinite(list[i].number) ? fminl(low, list[i].number) : low;
         high = isfinite(list[i].number) ? fmaxl(high, list[i].number) : high;
     }
-    if (low >= high)
+    if ((double)low >= (double)high)
         return FALSE;
     for (guint bin = 0; bin <= bin_count; bin++)
         edges[bin] = (double)(low + (high - low) * bin / bin_count);

@@ -20,6 +20,7 @@ typedef struct {
     long double min, max;
     double mean;
     double variance; /* of the population */
+    double stddev;   /* holds even where its square overflows or underflows */
 } Statistics;
 
 /* Sorts the Samples, so that the result does not depend on their order. */

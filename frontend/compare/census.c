@@ -99,21 +99,37 @@ static Census *count(const Invocation *call, const CompareOptions *options, Answ
 static void substitute(char **text, const char *name, const char *replacement)
 {
     g_autofree char *pattern = g_strdup_printf("\\$%s\\b", name);
-    g_autoptr(GRegex) regex = g_regex_new(pattern, 0, 0, NULL);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL);
     g_autofree char *old = *text;
     *text = g_regex_replace_literal(regex, old, -1, 0, replacement, 0, NULL);
+}
+
+/* With an infinite mean every comparison would be false, as if no rank stood out. */
+static gboolean check_finite(const Census *census, const Statistics *statistics, GError **error)
+{
+    long double extreme = isinf(statistics->min) ? statistics->min : statistics->max;
+    if (!isinf(extreme))
+        return TRUE;
+    g_autoptr(RankSet) ranks = census_ranks_with(census, extreme);
+    g_autofree char *names = rank_set_format(ranks);
+    return error_set(error,
+                     "$mean and $stddev are not finite, since the value is %Lg on [%s]. Compare "
+                     "the other ranks alone.",
+                     extreme, names);
 }
 
 static char *fill_condition(const CompareOptions *options, const Census *unfiltered, GError **error)
 {
     g_autofree char *condition = g_strdup(options->condition);
-    if (strstr(condition, "$mean") || strstr(condition, "$stddev")) {
+    if (g_regex_match_simple("\\$(mean|stddev)\\b", condition, G_REGEX_CASELESS, 0)) {
         g_autoptr(GArray) samples = census_samples(unfiltered, error);
         if (!samples)
             return NULL;
         Statistics statistics = statistics_compute(samples);
+        if (!check_finite(unfiltered, &statistics, error))
+            return NULL;
         g_autofree char *mean = number_literal(statistics.mean);
-        g_autofree char *stddev = number_literal(sqrt(statistics.variance));
+        g_autofree char *stddev = number_literal(statistics.stddev);
         substitute(&condition, "mean", mean);
         substitute(&condition, "stddev", stddev);
     }

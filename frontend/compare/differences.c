@@ -24,6 +24,34 @@ gboolean difference_is_none(const Difference *difference)
     return difference->count == 0 && !difference->has_other_shape && !difference->is_uncounted;
 }
 
+/* gdb writes "1 + -2i" in C and C++, and "(1,-2)" in Fortran. */
+static gboolean read_complex(const char *text, double parts[2])
+{
+    gboolean is_fortran = *text == '(';
+    const char *followers[] = {is_fortran ? "," : " + ", is_fortran ? ")" : "i"};
+    text += is_fortran;
+    for (gsize i = 0; i < G_N_ELEMENTS(followers); i++) {
+        char *end;
+        parts[i] = g_ascii_strtod(text, &end);
+        if (end == text || !g_str_has_prefix(end, followers[i]))
+            return FALSE;
+        text = end + strlen(followers[i]);
+    }
+    return *text == '\0';
+}
+
+/* A complex number goes by its two parts, as it does in an array. */
+static gboolean scalars_agree(const Piece *a, const Piece *b, Precision precision)
+{
+    double x[2];
+    double y[2];
+    if (!precision_is_exact(precision) && a->is_number && b->is_number)
+        return precision_agree(precision, a->number, b->number);
+    if (!precision_is_exact(precision) && read_complex(a->text, x) && read_complex(b->text, y))
+        return precision_agree(precision, x[0], y[0]) && precision_agree(precision, x[1], y[1]);
+    return g_str_equal(a->text, b->text) && g_str_equal(a->digest, b->digest);
+}
+
 /* What can be told without any elements. */
 static Difference compare_pieces(const Piece *piece, const Piece *reference, Precision precision)
 {
@@ -37,11 +65,8 @@ static Difference compare_pieces(const Piece *piece, const Piece *reference, Pre
         difference.count = MAX(counts[0], counts[1]) - difference.first;
     } else if (piece->is_array || reference->is_array) {
         difference.has_other_shape = difference.is_uncounted = TRUE;
-    } else if (piece->is_number && reference->is_number && !precision_is_exact(precision)) {
-        difference.count = !precision_agree(precision, piece->number, reference->number);
     } else {
-        difference.count = !g_str_equal(piece->text, reference->text) ||
-                           !g_str_equal(piece->digest, reference->digest);
+        difference.count = !scalars_agree(piece, reference, precision);
     }
     return difference;
 }

@@ -50,7 +50,9 @@ static void separate(const GOptionEntry *entries, const char *args, GString *opt
     while (*args) {
         g_autofree char *word = take_word(&args);
         const GOptionEntry *entry = find_entry(entries, word);
-        gboolean has_dashes = expression->len == 0 && g_str_has_prefix(word, "--");
+        /* Within the expression, `--x` would be an assignment, which compare refuses anyway. */
+        gboolean has_dashes =
+            g_str_has_prefix(word, "--") && (expression->len == 0 || g_ascii_isalpha(word[2]));
         if (has_dashes && strchr(BLANKS, word[2])) {
             g_string_append(expression, args);
             return;

@@ -88,9 +88,8 @@ static void describe_numbers(json_t *group, const Bin *bin, Precision precision)
     }
     const Piece *shown = value_piece(commonest, 0);
     set_owned_text(group, "value",
-                   precision.digits > 0
-                       ? number_format(precision_round(precision, (double)shown->number), FALSE)
-                       : g_strdup(shown->text));
+                   precision.digits > 0 ? number_format_rounded(shown->number, precision.digits)
+                                        : g_strdup(shown->text));
     if (bin->values->len > 1) {
         result_set_text(group, "low", value_piece(bin_value(bin), 0)->text);
         result_set_text(group, "high",

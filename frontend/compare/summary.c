@@ -16,14 +16,21 @@ static json_t *find_ranks_with(const Census *census, long double number)
     return result_ranks(ranks);
 }
 
-/* An integer that no double holds stays an integer. */
+/* An integer that no double holds stays an integer. One that JSON's integers do not hold either is
+ * also given as text, under KEY_text. */
 static void set_extreme(json_t *stats, const char *key, long double number)
 {
-    if (fabsl(number) < (long double)G_MAXINT64 && number != (double)number &&
-        number == truncl(number))
+    gboolean is_wide = number != (double)number && number == truncl(number);
+    if (is_wide && fabsl(number) <= (long double)G_MAXINT64) {
         result_set_integer(stats, key, (json_int_t)number);
-    else
-        result_set_real(stats, key, (double)number);
+        return;
+    }
+    result_set_real(stats, key, (double)number);
+    if (is_wide) {
+        g_autofree char *text_key = g_strconcat(key, "_text", NULL);
+        g_autofree char *text = g_strdup_printf("%.0Lf", number);
+        result_set_text(stats, text_key, text);
+    }
 }
 
 static void add_histogram(json_t *stats, const GArray *samples)
@@ -56,7 +63,7 @@ gboolean summary_add_stats(json_t *result, const Census *census, GError **error)
     set_extreme(stats, "max", statistics.max);
     result_set_real(stats, "mean", statistics.mean);
     result_set_real(stats, "variance", statistics.variance);
-    result_set_real(stats, "stddev", sqrt(statistics.variance));
+    result_set_real(stats, "stddev", statistics.stddev);
     add_histogram(stats, samples);
     json_object_set_new(result, "stats", stats);
     return TRUE;
@@ -90,7 +97,8 @@ gboolean summary_add_plot(json_t *result, const Census *census, GError **error)
 
 static void render_real(json_t *object, const char *key, GString *text)
 {
-    json_t *real = json_object_get(object, key);
+    g_autofree char *text_key = g_strconcat(key, "_text", NULL);
+    json_t *real = json_object_get(object, text_key) ?: json_object_get(object, key);
     g_autofree char *digits =
         json_is_integer(real) ? g_strdup_printf("%" JSON_INTEGER_FORMAT, json_integer_value(real))
                               : number_format(json_number_value(real), FALSE);

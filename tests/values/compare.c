@@ -34,6 +34,11 @@ static void check_precision(Debugger *debugger)
     assert_groups(debugger_ok(debugger, "compare noisy --rtol=1e-6"), "0-1,3=1;2=50");
     assert_json(debugger_ok(debugger, "compare --tol 1e-12 zero"), "groups.*.ranks", "0-3");
     assert_json(debugger_ok(debugger, "compare --tol 0.5 (1L << 62) + rank"), "groups.#", "4");
+    assert_groups(debugger_ok(debugger, "compare --digits 17 (1L << 53) + rank / 2"),
+                  "0-1=9007199254740992;2-3=9007199254740993");
+    assert_json(debugger_ok(debugger, "compare --tol 1e-6 wave[0] + noisy"), "groups.*.ranks",
+                "0-1,3;2");
+    assert_json(debugger_ok(debugger, "compare --tol 3.5 wave[1]"), "groups.*.ranks", "0-1,3;2");
     /* Neighbours agree, but a group does not grow by a chain of them. */
     assert_json(debugger_ok(debugger, "compare --tol 1 rank"), "groups.*.ranks,low,high",
                 "0-1,0,1;2-3,2,3");
@@ -54,6 +59,17 @@ static void check_statistics(Debugger *debugger)
     assert_groups(debugger_ok(debugger, "compare --if 'fabs($value) > 0.05 && $rank < 2' tenth"),
                   "0-1=0.1");
     assert_json(debugger_ok(debugger, "compare --if '$value != $mean' third"), "groups.#", "0");
+    /* The variance of these is beyond a double. */
+    static const char *const scales[] = {"1e200", "1e-200"};
+    for (gsize i = 0; i < G_N_ELEMENTS(scales); i++)
+        assert_json(debugger_ok(debugger, "compare --if 'abs($value - $mean) > $stddev' noisy * %s",
+                                scales[i]),
+                    "groups.*.ranks", "2");
+    result = debugger_ok(debugger, "compare --stats 9223372036854775807 - rank");
+    assert_json(result, "stats.max", "9223372036854775807");
+    assert_json(result, "stats.histogram.#", "0");
+    assert_json(debugger_ok(debugger, "compare --stats rank - 1UL"), "stats.max_text",
+                "18446744073709551615");
 }
 
 static void scalars_are_binned_filtered_and_summed_up(Test *test)
@@ -138,6 +154,7 @@ static void check_bad_input(Debugger *debugger)
         {"field[0]@1000000000000000000", "*larger than any memory*"},
         {"--if noisy rank", "*not boolean*"},
         {"--if grid rank", "*not boolean*"},
+        {"--if '$VALUE > $Mean' 1.0 / rank", "*not finite*inf on [0]*"},
         {"--stats grid", "*need one number*"},
         {"sum(rank)", "*one array of numbers*"},
         {"level = 5", "compare changes nothing*"},
@@ -147,6 +164,7 @@ static void check_bad_input(Debugger *debugger)
         {"--digits 2 --tol 1 rank", "*not both*"},
         {"--group all rank", "*all*"},
         {"--nonsense rank", "Unknown option*"},
+        {"rank --stat", "Unknown option --stat*"},
         {"--stats", "Usage:*"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++)

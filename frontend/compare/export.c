@@ -23,12 +23,11 @@ static char *unquote(const char *text)
 {
     if (*text != '"' && *text != '\'')
         return g_strdup(text);
-    gboolean is_c = g_regex_match_simple("^\"(?:\\\\.|[^\"\\\\])*+\"$", text, 0, 0);
-    if (!is_c && !g_regex_match_simple("^'[^']*'$", text, 0, 0))
+    if (!g_regex_match_simple("^([\"'])(?:\\\\.|(?!\\1)[^\\\\])*+\\1$", text, 0, 0))
         return g_strdup(text);
     g_autofree char *inner = g_strndup(text + 1, strlen(text) - 2);
     /* g_strcompress would end at a NUL, and does not know these of gdb's escapes. */
-    if (g_regex_match_simple("\\\\(000|[ae])", inner, 0, 0))
+    if (g_regex_match_simple("^(?:[^\\\\]|\\\\(?!000|[ae]).)*+\\\\", inner, 0, 0))
         return g_steal_pointer(&inner);
     g_autofree char *bytes = g_strcompress(inner);
     return text_for_terminal(bytes, -1);

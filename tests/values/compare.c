@@ -138,6 +138,8 @@ static void check_tables(Test *test, Debugger *debugger)
                     "rank,value,error\r\n0,-1.25,\r\n1,,Division by zero\r\n2,0.75,\r\n");
     debugger_ok(debugger, "[0] compare --csv a.csv formula");
     g_assert_cmpstr(test_read_file(test, "a.csv"), ==, "rank,value\r\n0,\"'=1+1,\"\"x\"\"\"\r\n");
+    debugger_ok(debugger, "[0] compare --csv a.csv \"C:\\\\area\"");
+    g_assert_cmpstr(test_read_file(test, "a.csv"), ==, "rank,value\r\n0,C:\\area\r\n");
     assert_json(debugger_ok(debugger, "compare --stats 9007199254740993 + $rank"),
                 "stats.min,max_ranks,variance", "9007199254740993,3,1.25");
     debugger_ok(debugger, "[3] compare --csv a.csv field[0]@200000");

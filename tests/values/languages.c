@@ -26,6 +26,10 @@ static void check_fortran_names(Debugger *debugger)
     assert_json(debugger_ok(debugger, "group odd where Field(3,2) > 9 .AND. step == 7"),
                 "groups.0.ranks", "2");
     assert_groups(debugger_ok(debugger, "compare --if 'rank /= 1' z"), "0,2=(0.1,2)");
+    debugger_ok(debugger, "[0] compare --csv a.csv \"it's\"");
+    g_autofree char *table = NULL;
+    g_assert_true(g_file_get_contents("a.csv", &table, NULL, NULL));
+    g_assert_cmpstr(table, ==, "rank,value\r\n0,it's\r\n");
 }
 
 static void check_fortran_arrays(Debugger *debugger)

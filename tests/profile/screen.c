@@ -36,7 +36,7 @@ static void every_view_shows_the_planted_delays(Test *test)
     press_and_see(tmux, "f Down Down +", "^.meet_late *\n.MPI_Allreduce +.crunch");
     press_and_see(tmux, "g", "dawdle.*\n +called by meet_late +delays.c:81");
     press_and_see(tmux, "r Down Down Right Right", "^0.4\\d+ s on rank 2 in crunch");
-    press_and_see(tmux, "m n Right", "MPI_COMM_WORLD(?s:.*)From rank 0, to rank 1: 8.bytes");
+    press_and_see(tmux, "m n Right", "MPI_COMM_WORLD.*\n\n(?s:.*)From rank 0, to rank 1: 8.bytes");
     press_and_see(tmux, "o b", "From node n1, to node n1: 2");
     tmux_resize(tmux, 40, 12);
     tmux_await(tmux, "\\A(.*\\n){11}.*F1.*\\z");
@@ -63,8 +63,43 @@ static void a_large_simulated_job_zooms(Test *test)
     Tmux *tmux = open_screen(test, "job");
     press_and_see(tmux, "m", "From rank 0 to \\d+, to rank 0 to \\d+");
     press_and_see(tmux, "+ + + + + Right", "From rank 0, to rank 1: 234.4 KiB");
-    press_and_see(tmux, "t ] + + +", "calls merged: d reads them");
+    press_and_see(tmux, "t ] + + +", "ranks 0-255 of 300(?s:.*)calls merged: d reads them");
     press_and_see(tmux, "d", "relax +app.c:20\nAt \\S+ s for 1.00 ms$");
+    leave(tmux);
+}
+
+static void what_is_too_wide_scrolls_sideways(Test *test)
+{
+    Tmux *tmux = open_screen(test, SAMPLE_FOLDER);
+    tmux_resize(tmux, 40, 24);
+    tmux_await(tmux, "Load balance +67 %%  the mean ra…$");
+    press_and_see(tmux, "Right Right Right Right", "the busiest's$");
+    press_and_see(tmux, "h Right Right Right", "line\n(?s:.*)dawdle +delays.c:22$");
+    press_and_see(tmux, "Left", "^ +self +total");
+    leave(tmux);
+}
+
+/* The click comes before the zoom is drawn, and is on what was above the zoomed frame. */
+static void a_hasty_click_leaves_the_flame_graph_alive(Test *test)
+{
+    Tmux *tmux = open_screen(test, SAMPLE_FOLDER);
+    press_and_see(tmux, "f Down Down", "%  meet_late");
+    tmux_press(tmux, "-l \"+\\033[<0;5;4M\\033[<0;5;4m\"");
+    tmux_await(tmux, "ranks\n.meet_late");
+    leave(tmux);
+}
+
+static void the_cursor_keeps_its_rank_in_the_detail(Test *test)
+{
+    Forge *forge = forge_new("job", 3, 1, 0);
+    forge_work(forge, 0, "leave", MS);
+    forge_work(forge, 1, "relax", 1000 * MS);
+    forge_work(forge, 2, "stir", 1000 * MS);
+    forge_finish(forge);
+
+    Tmux *tmux = open_screen(test, "job");
+    press_and_see(tmux, "t Down ] ] + + + d", " s\n 1 .*►.*\n 2 ");
+    press_and_see(tmux, "- - -", " s\n 0.*\n 1 .*►.*\n 2 ");
     leave(tmux);
 }
 
@@ -85,6 +120,9 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     TEST_ADD("/profile-screen", every_view_shows_the_planted_delays, WITHOUT_MPI);
     TEST_ADD("/profile-screen", a_large_simulated_job_zooms, WITHOUT_MPI);
+    TEST_ADD("/profile-screen", what_is_too_wide_scrolls_sideways, WITHOUT_MPI);
+    TEST_ADD("/profile-screen", a_hasty_click_leaves_the_flame_graph_alive, WITHOUT_MPI);
+    TEST_ADD("/profile-screen", the_cursor_keeps_its_rank_in_the_detail, WITHOUT_MPI);
     TEST_ADD("/profile-screen", a_profile_of_nothing_opens, WITHOUT_MPI);
     return g_test_run();
 }

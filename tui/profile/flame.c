@@ -21,9 +21,17 @@ static guint parent_of(const FlamePane *self, guint node)
     return (guint)MAX(result_number(selection_node(&self->base.selection, node), "parent"), 0);
 }
 
+/* A click on a block of the earlier picture could put the cursor outside the focus. */
+static void set_focus(FlamePane *self, guint node)
+{
+    self->focus = node;
+    g_array_set_size(self->blocks, 0);
+}
+
 static void reset(Pane *pane)
 {
-    ((FlamePane *)pane)->focus = ((FlamePane *)pane)->cursor = 0;
+    ((FlamePane *)pane)->cursor = 0;
+    set_focus((FlamePane *)pane, 0);
 }
 
 static void init(Pane *pane, const Scene *scene)
@@ -110,18 +118,18 @@ static gboolean move(Pane *pane, int columns, int rows)
         self->cursor =
             rows < 0 ? parent_of(self, self->cursor) : sibling_of(self, self->cursor, columns);
     if (is_on_focus && rows <= 0)
-        self->focus = self->cursor;
+        set_focus(self, self->cursor);
     return TRUE;
 }
 
 static void zoom_in(Pane *pane, const Scene *scene G_GNUC_UNUSED)
 {
-    ((FlamePane *)pane)->focus = ((FlamePane *)pane)->cursor;
+    set_focus((FlamePane *)pane, ((FlamePane *)pane)->cursor);
 }
 
 static void zoom_out(Pane *pane, const Scene *scene G_GNUC_UNUSED)
 {
-    ((FlamePane *)pane)->focus = 0;
+    set_focus((FlamePane *)pane, 0);
 }
 
 static gboolean click(Pane *pane, const Scene *scene G_GNUC_UNUSED, int x, int y)

@@ -5,6 +5,7 @@
 
 enum {
     ROW_LIMIT = 5000,
+    SCROLL_COLUMNS = 20,
 };
 
 typedef struct {
@@ -12,12 +13,34 @@ typedef struct {
     GStrv lines;
     const char *const *keys; /* of its tables */
     int current;
+    int left; /* how many columns are scrolled out of sight */
+    int text_width;
 } TextPane;
 
 static void set_text(TextPane *self, const char *text)
 {
     g_strfreev(self->lines);
     self->lines = g_strsplit(text, "\n", -1);
+    self->left = self->text_width = 0;
+    for (char **line = self->lines; *line; line++)
+        self->text_width = MAX(self->text_width, canvas_text_width(*line));
+}
+
+static void scroll_by(TextPane *self, int columns, int view_width)
+{
+    self->left = CLAMP(self->left + columns, 0, MAX(self->text_width - view_width, 0));
+}
+
+static gboolean move(Pane *pane, int columns, int rows G_GNUC_UNUSED)
+{
+    scroll_by((TextPane *)pane, columns * SCROLL_COLUMNS, pane->list.area.width);
+    return columns != 0;
+}
+
+static void draw_line(const TextPane *self, Canvas *canvas, Style style, const char *line)
+{
+    canvas->column = -self->left;
+    canvas_print_field(canvas, style, line, self->left + canvas->area.width);
 }
 
 static void clear(Pane *pane)
@@ -38,11 +61,13 @@ static void init_overview(Pane *pane, const Scene *scene)
 static void draw_overview(Pane *pane, const Scene *scene G_GNUC_UNUSED, Canvas *canvas,
                           GString *caption G_GNUC_UNUSED)
 {
-    GStrv lines = ((TextPane *)pane)->lines;
+    TextPane *self = (TextPane *)pane;
+    GStrv lines = self->lines;
+    scroll_by(self, 0, canvas->area.width);
     list_place(&pane->list, canvas, (int)g_strv_length(lines));
     canvas_move(canvas, 0, -pane->list.top);
     for (; *lines; lines++, canvas_next_row(canvas))
-        canvas_print(canvas, **lines == ' ' ? STYLE_PLAIN : STYLE_TITLE, *lines);
+        draw_line(self, canvas, **lines == ' ' ? STYLE_PLAIN : STYLE_TITLE, *lines);
 }
 
 static json_t *rows_of(const TextPane *self, const Scene *scene)
@@ -85,11 +110,10 @@ static void init_tables(Pane *pane, const Scene *scene)
     show_next_table(pane, scene);
 }
 
-static void draw_row(Canvas *canvas, const Row *row, gconstpointer lines)
+static void draw_row(Canvas *canvas, const Row *row, gconstpointer data)
 {
-    canvas->column = 0;
-    canvas_print_field(canvas, STYLE_PLAIN, ((const char *const *)lines)[row->number + 1],
-                       canvas->area.width);
+    const TextPane *self = data;
+    draw_line(self, canvas, STYLE_PLAIN, self->lines[row->number + 1]);
 }
 
 static void draw_table(Pane *pane, const Scene *scene G_GNUC_UNUSED, Canvas *canvas,
@@ -102,9 +126,10 @@ static void draw_table(Pane *pane, const Scene *scene G_GNUC_UNUSED, Canvas *can
     }
     canvas_print(canvas, STYLE_TITLE, profile_table_find(self->keys[self->current])->title);
     canvas_next_row(canvas);
-    canvas_print(canvas, STYLE_FAINT, self->lines[0]);
+    scroll_by(self, 0, canvas->area.width);
+    draw_line(self, canvas, STYLE_FAINT, self->lines[0]);
     Canvas body = canvas_part(canvas, 0, 2, canvas->area.width, canvas->area.height - 2);
-    list_draw(&pane->list, &body, draw_row, self->lines);
+    list_draw(&pane->list, &body, draw_row, self);
 }
 
 const PaneOps profile_overview_pane = {
@@ -115,6 +140,7 @@ const PaneOps profile_overview_pane = {
     .init = init_overview,
     .clear = clear,
     .draw = draw_overview,
+    .move = move,
 };
 
 static const PaneKey table_keys[] = {{'n', "Next table", .press = show_next_table}, {0}};
@@ -123,7 +149,7 @@ static const PaneKey table_keys[] = {{'n', "Next table", .press = show_next_tabl
     {                                                                                              \
         .title = (name), .letter = (key), .summary = (text), .size = sizeof(TextPane),             \
         .init = init_tables, .clear = clear, .draw = draw_table, .choose = profile_show_source,    \
-        .keys = table_keys                                                                         \
+        .move = move, .keys = table_keys                                                           \
     }
 
 const PaneOps profile_hot_pane = TABLES_PANE(

@@ -1,8 +1,8 @@
 /* The timeline: a row for each thread, which shows its innermost function or call. Below are the
  * call stack and the messages under the cursor, and the charts of its node. */
 #include "frontend/result.h"
+#include "tui/profile/node_chart.h"
 #include "tui/profile/views.h"
-#include "tui/widgets/chart.h"
 
 #include <math.h>
 
@@ -30,15 +30,6 @@ enum {
     MESSAGE_RECEIVED,
     MESSAGE_BYTES,
     MESSAGE_TAG
-};
-
-static const struct {
-    const char *title, *key, *unit;
-} charts[] = {
-    {"CPU", "cpu", NULL},
-    {"Memory", "memory_bytes", ""},
-    {"Network", "network_bytes_s", "/s"},
-    {"Disk", "disk_bytes_s", "/s"},
 };
 
 typedef struct {
@@ -73,13 +64,27 @@ static int cell_of(const TimelinePane *self, double seconds)
         -1, fmin(floor((seconds - self->start_s) / self->span_s * self->width), self->width));
 }
 
+static int count_lanes(const TimelinePane *self)
+{
+    return (int)json_array_size(json_object_get(self->timeline, "lanes"));
+}
+
+/* A part has no lane for a thread that does nothing in it. The cursor keeps to its thread, or else
+ * to its rank. */
 static void use_timeline(TimelinePane *self, json_t *timeline)
 {
+    int rank = result_number(lane_at(self, self->lane), "rank");
+    int thread = result_number(lane_at(self, self->lane), "thread");
     json_incref(timeline);
     json_decref(self->timeline);
     self->timeline = timeline;
-    self->lane =
-        MAX(MIN(self->lane, (int)json_array_size(json_object_get(timeline, "lanes")) - 1), 0);
+    self->lane = 0;
+    for (int i = 0; i < count_lanes(self); i++) {
+        int its_rank = result_number(lane_at(self, i), "rank");
+        int its_thread = result_number(lane_at(self, i), "thread");
+        if (its_rank <= rank && (its_thread == 0 || (its_rank == rank && its_thread == thread)))
+            self->lane = i;
+    }
 }
 
 /* Puts the cursor at `share` of a view of that span, as far as the run allows. */
@@ -246,37 +251,19 @@ static void draw_details(const TimelinePane *self, Canvas *canvas)
         draw_messages(self, canvas, slice);
 }
 
-static void draw_chart(const TimelinePane *self, Canvas *canvas, json_t *node, gsize chart)
+static void tell_of_ranks_left_out(const TimelinePane *self, const Profile *profile,
+                                   GString *caption)
 {
-    json_t *times = json_object_get(node, "t");
-    json_t *values = json_object_get(node, charts[chart].key);
-    Range range = {0, charts[chart].unit ? 0 : 1};
-    for (gsize i = 0; i < json_array_size(values); i++)
-        range.high = fmax(range.high, profile_item(values, i));
-
-    double under_cursor = 0;
-    canvas_print_field(canvas, STYLE_FAINT, charts[chart].title, LABEL_WIDTH);
-    for (gsize cell = 0, i = 0; (int)cell < self->width; cell++) {
-        while (i < json_array_size(times) && profile_item(times, i) < time_of(self, (int)cell))
-            i++;
-        /* The last reading may come a little before the end of the run. */
-        double value = profile_item(values, MIN(i, json_array_size(values) - 1));
-        canvas_print(canvas, STYLE_CHART,
-                     value > 0 ? theme_level(canvas->theme, SCALE_HEIGHT, range_level(range, value))
-                               : " ");
-        under_cursor = (int)cell == cell_of(self, self->cursor_s) ? value : under_cursor;
-    }
-    g_autofree char *amount = charts[chart].unit ? profile_amount(under_cursor, "bytes")
-                                                 : g_strdup_printf("%.0f%%", 100 * under_cursor);
-    canvas->column = canvas->area.width - canvas_text_width(amount) - 3;
-    canvas_printf(canvas, STYLE_PLAIN, " %s%-2s", amount,
-                  charts[chart].unit ? charts[chart].unit : "");
+    const char *shown = result_text(self->whole, "ranks");
+    g_autoptr(RankSet) ranks = rank_set_parse(shown, profile->size, NULL);
+    if (ranks && rank_set_count(ranks) < profile->size)
+        g_string_printf(caption, "ranks %s of %u; --ranks chooses", shown, profile->size);
 }
 
-static void draw(Pane *pane, const Scene *scene, Canvas *canvas, GString *caption G_GNUC_UNUSED)
+static void draw(Pane *pane, const Scene *scene, Canvas *canvas, GString *caption)
 {
     TimelinePane *self = (TimelinePane *)pane;
-    int lanes = (int)json_array_size(json_object_get(self->timeline, "lanes"));
+    int lanes = count_lanes(self);
     self->width = MAX(canvas->area.width - LABEL_WIDTH, 1);
     if (lanes == 0) {
         canvas_print_hint(canvas, STYLE_FAINT,
@@ -284,11 +271,12 @@ static void draw(Pane *pane, const Scene *scene, Canvas *canvas, GString *captio
         return;
     }
     const Profile *profile = ((ProfileSubject *)scene->subject)->profile;
+    tell_of_ranks_left_out(self, profile, caption);
     guint host = profile->by_rank[result_number(lane_at(self, self->lane), "rank")]->host;
     json_t *node = json_array_get(profile_part(scene, "node_charts"), host);
     gboolean has_charts = json_array_size(json_object_get(node, "t")) > 0;
     int chart_rows =
-        has_charts && canvas->area.height >= LEAST_HEIGHT_WITH_CHARTS ? G_N_ELEMENTS(charts) : 0;
+        has_charts && canvas->area.height >= LEAST_HEIGHT_WITH_CHARTS ? NODE_CHART_ROWS : 0;
     int rows = CLAMP(canvas->area.height - 2 - DETAIL_ROWS - chart_rows, 1, lanes);
     int top = CLAMP(self->lane - rows / 2, 0, lanes - rows);
     pane->list.area = (Area){canvas->area.x + LABEL_WIDTH, canvas->area.y + 1, self->width, rows};
@@ -298,10 +286,10 @@ static void draw(Pane *pane, const Scene *scene, Canvas *canvas, GString *captio
         Canvas line = canvas_part(canvas, 0, 1 + row, canvas->area.width, 1);
         draw_lane(self, &line, top + row);
     }
-    for (int chart = 0; chart < chart_rows; chart++) {
-        canvas_move(canvas, 0, 1 + rows + chart);
-        draw_chart(self, canvas, node, (gsize)chart);
-    }
+    Canvas charts = canvas_part(canvas, 0, 1 + rows, canvas->area.width, chart_rows);
+    node_charts_draw(&charts, node,
+                     &(ChartAxis){LABEL_WIDTH, self->width, cell_of(self, self->cursor_s),
+                                  self->start_s, self->span_s});
     Canvas details = canvas_part(canvas, 0, 2 + rows + chart_rows, canvas->area.width, DETAIL_ROWS);
     draw_details(self, &details);
 }
@@ -314,8 +302,7 @@ static double cursor_share(const TimelinePane *self)
 static gboolean move(Pane *pane, int columns, int rows)
 {
     TimelinePane *self = (TimelinePane *)pane;
-    self->lane += rows;
-    use_timeline(self, self->timeline);
+    self->lane = MAX(MIN(self->lane + rows, count_lanes(self) - 1), 0);
     self->cursor_s += columns * self->span_s / self->width;
     double share = cursor_share(self);
     frame(self, self->span_s, share >= 0 && share < 1 ? share : 0.5);

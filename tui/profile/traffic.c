@@ -92,7 +92,8 @@ static void draw_traffic(Pane *pane, const Scene *scene, Canvas *canvas,
     canvas_printf(canvas, STYLE_FAINT, "  the hottest cell is %s", most);
     g_autofree char *locality = profile_text_locality(((ProfileSubject *)scene->subject)->report);
     canvas_next_row(canvas);
-    canvas_print_cut(canvas, STYLE_FAINT, locality, canvas->area.width);
+    /* The shares are those of all communicators. */
+    canvas_print_cut(canvas, STYLE_FAINT, comm ? "" : locality, canvas->area.width);
 
     g_autofree char *from = grid_row_name(&self->map.grid);
     g_autofree char *to = grid_column_name(&self->map.grid);

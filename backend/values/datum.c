@@ -36,7 +36,7 @@ static GdbCall *ask_field(const Scope *scope, const Field *field)
         return scope_send_integers(scope, field->integers, count_integers(field));
     if (field->target)
         return place_evaluate(scope->place, field->target);
-    return field->type.lacks_length ? NULL : place_evaluate(scope->place, field->expression);
+    return field->type.lacks_length ? NULL : type_evaluate(scope, field->type, field->expression);
 }
 
 Datum *datum_ask(const Scope *scope, const char *expression, DatumFlags flags)

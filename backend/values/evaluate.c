@@ -26,7 +26,8 @@ static GdbCall *send_evaluation(const Task *task, Rank *rank)
         return NULL;
     }
     if (!*format)
-        return place_evaluate(rank_place(rank), bound);
+        return type_evaluate(&scope, scope_has_frame(&scope) ? type_of(&scope, bound) : (Type){0},
+                             bound);
     g_autofree char *command = g_strdup_printf("output/%s %s", format, bound);
     return place_console(rank_place(rank), command);
 }
@@ -42,7 +43,7 @@ static GVariant *tidy_value(const Rank *rank, const char *expression, const char
 {
     g_auto(Scope) scope = rank->outline ? scope_of_rank(rank) : (Scope){0};
     if (scope.is_fortran && may_repeat_first_element(text))
-        return value_text_to_variant("<an array of a derived type: use print>");
+        return value_text_to_variant("<holds an array of a derived type: use print>");
     if (scope.is_fortran && *text == '\'' && type_of(&scope, expression).lacks_length)
         return value_text_to_variant("<optimized out>");
     /* Only a number with a fraction needs its type to be known. */

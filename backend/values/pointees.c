@@ -54,10 +54,18 @@ static char *fill_in_record(const Scope *scope, const char *record, const char *
 
 char *pointees_fill_in(const Scope *scope, const char *variable, const char *text)
 {
+    /* A reference is listed as "@ADDRESS: VALUE". */
+    gboolean is_reference = g_pattern_match_simple("@0x*: *", text);
+    if (is_reference)
+        text = strchr(text, ' ') + 1;
+    /* gfortran's wrapper has only addresses, which differ on all ranks. */
+    if (g_str_has_prefix(text, "( _data = 0x"))
+        return g_strdup(g_str_has_prefix(text, "( _data = 0x0,") ? "<not allocated>"
+                                                                 : "<a class object: use print>");
     if (g_pattern_match_simple("( * = 0x* )", text))
         return fill_in_record(scope, variable, text);
-    char *pointee = g_str_has_prefix(text, "0x") && !g_str_equal(text, "0x0")
-                        ? read_pointee(scope, variable)
-                        : NULL;
+    gboolean is_address = g_str_has_prefix(text, "0x") && !g_str_equal(text, "0x0");
+    gboolean may_be_cut = is_reference && *text == '\''; /* see fortran_name.c */
+    char *pointee = is_address || may_be_cut ? read_pointee(scope, variable) : NULL;
     return pointee ? pointee : g_strdup(text);
 }

@@ -113,7 +113,7 @@ static GdbCall *send_test(const Question *question, const Scope *scope, GError *
     Type type = type_of(scope, bound);
     /* A double may be 1 by chance. The value of any other type shows whether it is a truth. */
     if (type.kind != TYPE_SCALAR || type.element != ELEMENT_REAL)
-        return place_evaluate(scope->place, bound);
+        return type_evaluate(scope, type, bound);
     error_set(error, NOT_BOOLEAN);
     return NULL;
 }

@@ -1,5 +1,7 @@
 #include "backend/values/type.h"
 
+#include "common/syntax.h"
+
 const LibraryClass library_classes[] = {
     {"std::vector<", "._M_impl._M_start", "(@._M_impl._M_finish - @._M_impl._M_start)",
      "@._M_impl._M_end_of_storage - @._M_impl._M_start", TRUE, FALSE},
@@ -43,15 +45,8 @@ static Type parse_c_scalar(const char *name)
     return type;
 }
 
-static Type parse_c(char *description)
+static Type parse_c(const char *description)
 {
-    /* A reference is as good as what it refers to. */
-    char *reference = strstr(description, "(&)[");
-    if (reference)
-        memset(reference, ' ', strlen("(&)"));
-    for (gsize end = strlen(description); end > 0 && strchr("& ", description[end - 1]); end--)
-        description[end - 1] = '\0';
-
     const char *name = description;
     const char *declarator = strrchr(name, '}') ? strrchr(name, '}') : name;
     while (skip(&name, "const ") || skip(&name, "volatile "))
@@ -117,6 +112,25 @@ static Type parse_fortran(const char *description)
                   .is_polymorphic = g_str_has_prefix(description, "Type __class_")};
 }
 
+/* Leaves the description of what a reference refers to. Returns whether it was one. */
+static gboolean strip_reference(char *description)
+{
+    const char *referent = g_strchomp(description);
+    if (skip(&referent, "REF TO -> ( ") && g_str_has_suffix(referent, " )")) {
+        gsize length = strlen(referent) - strlen(" )");
+        memmove(description, referent, length);
+        description[length] = '\0';
+        return TRUE;
+    }
+    char *to_array = strstr(description, "(&)[");
+    if (to_array)
+        memset(to_array, ' ', strlen("(&)"));
+    gboolean is_reference = to_array || g_str_has_suffix(description, "&");
+    for (gsize end = strlen(description); end > 0 && strchr("& ", description[end - 1]); end--)
+        description[end - 1] = '\0';
+    return is_reference;
+}
+
 Type type_of(const Scope *scope, const char *expression)
 {
     static const char prefix[] = "type = ";
@@ -126,5 +140,14 @@ Type type_of(const Scope *scope, const char *expression)
     if (!answer || !g_str_has_prefix(answer, prefix))
         return (Type){.kind = TYPE_OTHER};
     char *description = answer + strlen(prefix);
-    return scope->is_fortran ? parse_fortran(description) : parse_c(description);
+    gboolean is_reference = strip_reference(description);
+    Type type = scope->is_fortran ? parse_fortran(description) : parse_c(description);
+    type.is_reference = is_reference;
+    return type;
+}
+
+GdbCall *type_evaluate(const Scope *scope, Type type, const char *expression)
+{
+    g_autofree char *referent = type.is_reference ? syntax_fill("*(&(@))", expression) : NULL;
+    return place_evaluate(scope->place, referent ? referent : expression);
 }

@@ -30,6 +30,9 @@ typedef struct {
     ElementKind element; /* of a scalar */
     gboolean is_single;  /* a float, or a complex number of two */
     gboolean is_char;
+    /* The other members describe what it refers to. In Fortran, an argument of a procedure is one
+     * inside an OpenMP region. */
+    gboolean is_reference;
     guint axis_count;        /* of an array; always 1 in C */
     gboolean is_allocatable; /* and so has no stride */
     gboolean is_polymorphic; /* gfortran's wrapper for a CLASS, whose _data is the object */
@@ -45,3 +48,5 @@ typedef struct {
 
 /* The scope must have a frame. */
 Type type_of(const Scope *scope, const char *expression);
+/* Like place_evaluate, which gives only the address of a reference. */
+GdbCall *type_evaluate(const Scope *scope, Type type, const char *expression);

@@ -169,6 +169,14 @@ static void a_component_is_named_once_for_all_its_bounds(Test *test)
     g_assert_cmpuint(count_in_gdbs_log(test, debugger, "ubound((window)"), ==, 0);
 }
 
+static void check_references(Debugger *debugger)
+{
+    assert_groups(debugger_ok(debugger, "compare seventh"), "0-1=0.1;2=1.1");
+    assert_groups(debugger_ok(debugger, "compare --if is_odd seventh"), "2=1.1");
+    assert_groups(debugger_ok(debugger, "compare view"),
+                  "0={number = 0};1={number = 1};2={number = 2}");
+}
+
 static void containers_are_read_without_calls(Test *test)
 {
     Debugger *debugger = stop_when_ready(test, "containers.cc", "");
@@ -186,6 +194,7 @@ static void containers_are_read_without_calls(Test *test)
     assert_json(result, "groups.1.ranks,differing,first_diff", "2,1,x[7]");
     debugger_fails(debugger, "*is cyclic*", "[0] compare ring");
     assert_json(debugger_ok(debugger, "group one where counts[0] == 1"), "groups.0.ranks", "1");
+    check_references(debugger);
 
     debugger_ok(debugger, "set var counts[2] = 6");
     debugger_ok(debugger, "tbreak containers.cc:%d if counts[1] == 2 && counts.size() == 3",
@@ -285,6 +294,22 @@ static void other_commands_follow_them_too(Test *test)
     g_assert_null(find_variable(outliers, "freed%_label_length"));
 }
 
+static void an_openmp_region_has_its_procedures_arguments(Test *test)
+{
+    Debugger *debugger = debugger_launch(test, "", 3, test_program(test, "region.f90", "-fopenmp"));
+    /* That turn falls to the second thread, on whose stack the procedure is not. */
+    debugger_ok(debugger, "tbreak region.f90:%d if i == 2", test_line("region.f90", "READY"));
+    debugger_ok(debugger, "continue");
+    assert_groups(debugger_ok(debugger, "compare factor"), "0-1=0.5;2=1.5");
+    assert_groups(debugger_ok(debugger, "compare title"), "0-1='abc';2='abd'");
+    assert_groups(debugger_ok(debugger, "compare object%%id"), "0-1=0;2=1");
+    assert_groups(debugger_ok(debugger, "compare plain"), "0-1=( id = 0 );2=( id = 1 )");
+
+    json_t *locals = debugger_ok(debugger, "info locals");
+    assert_groups(find_variable(locals, "title"), "0-1='abc';2='abd'");
+    assert_groups(find_variable(locals, "object"), "0-2=<a class object: use print>");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -296,5 +321,6 @@ int main(int argc, char **argv)
     TEST_ADD("/languages", so_does_one_that_has_lost_a_strings_length, ON_OPENMPI);
     TEST_ADD("/languages", allocatable_components_are_followed_or_named, ON_OPENMPI);
     TEST_ADD("/languages", other_commands_follow_them_too, ON_OPENMPI);
+    TEST_ADD("/languages", an_openmp_region_has_its_procedures_arguments, ON_OPENMPI);
     return g_test_run();
 }

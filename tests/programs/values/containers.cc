@@ -39,7 +39,12 @@ int main(int argc, char **argv)
     // Its one node leads back to itself.
     std::list<int> &ring = *new std::list<int>{1};
     ring.begin()._M_node->_M_next = ring.begin()._M_node;
+    const double &seventh = mesh.x[7];
+    const bool &is_odd = rank == 2;
+    struct {
+        const int &number;
+    } view{counts[0]};
     advance(counts); // READY
     MPI_Finalize();
-    return row_pointer == nullptr || pair[0] < 0;
+    return row_pointer == nullptr || pair[0] < 0 || seventh < is_odd || view.number < 0;
 }

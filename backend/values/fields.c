@@ -2,6 +2,7 @@
 
 #include "backend/values/expression/fortran_array.h"
 #include "backend/values/expression/fortran_name.h"
+#include "backend/values/expression/fortran_region.h"
 #include "common/syntax.h"
 
 /* Each field costs a gdb command for each rank. With more, gdb shows the structure as a whole. */
@@ -281,12 +282,21 @@ static gboolean add_value(const Lister *lister, Way way)
     }
 }
 
+static gboolean has_changeable_variable(const char *expression)
+{
+    for (const char *c = strchr(expression, '$'); c; c = strchr(c + 1, '$')) {
+        if (!g_str_has_prefix(c, REGION_ALIAS))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 GPtrArray *fields_list(const Scope *scope, const char *expression)
 {
     Lister lister = {scope, g_ptr_array_new_with_free_func(free_field)};
     Way way = {expression, "", .integers = ""};
     /* An assignment must happen once, and a convenience variable may change its type. */
-    if (syntax_assigns(expression) || strchr(expression, '$')) {
+    if (syntax_assigns(expression) || has_changeable_variable(expression)) {
         add_text(&lister, way, type_of(scope, expression));
         return lister.fields;
     }

@@ -18,4 +18,5 @@ librankdbg_a_SOURCES += \
 	backend/values/expression/fortran_array.c backend/values/expression/fortran_array.h \
 	backend/values/expression/fortran_logic.c backend/values/expression/fortran_logic.h \
 	backend/values/expression/fortran_name.c backend/values/expression/fortran_name.h \
+	backend/values/expression/fortran_region.c backend/values/expression/fortran_region.h \
 	backend/values/expression/rewrite.c backend/values/expression/rewrite.h

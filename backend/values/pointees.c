@@ -65,7 +65,7 @@ char *pointees_fill_in(const Scope *scope, const char *variable, const char *tex
     if (g_pattern_match_simple("( * = 0x* )", text))
         return fill_in_record(scope, variable, text);
     gboolean is_address = g_str_has_prefix(text, "0x") && !g_str_equal(text, "0x0");
-    gboolean may_be_cut = is_reference && *text == '\''; /* see fortran_name.c */
+    gboolean may_be_cut = is_reference && *text == '\''; /* see fortran_region.c */
     char *pointee = is_address || may_be_cut ? read_pointee(scope, variable) : NULL;
     return pointee ? pointee : g_strdup(text);
 }

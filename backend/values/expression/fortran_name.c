@@ -1,5 +1,6 @@
 #include "backend/values/expression/fortran_name.h"
 
+#include "backend/values/expression/fortran_region.h"
 #include "common/error.h"
 #include "common/syntax.h"
 
@@ -155,30 +156,14 @@ static char *qualify(const Scope *scope, const char *name, gboolean has_argument
     return NULL;
 }
 
-/* In an OpenMP region gfortran describes a character(*) argument as one character, and keeps its
- * length in a variable of its own. NULL for any other variable. */
-static char *name_shared_string(const Scope *scope, const char *name)
-{
-    if (!scope_has_frame(scope) || !strchr(scope->function, '.'))
-        return NULL;
-    g_autofree char *type = scope_ask_type(scope, "whatis ", name);
-    g_autofree char *length = g_strconcat("_", name, NULL);
-    if (g_strcmp0(type, "type = REF TO -> ( character*1 )") != 0 ||
-        scope_find_symbol(scope, length) != SYMBOL_IN_FRAME)
-        return NULL;
-    return g_strdup_printf("(*(character *)(&%s)@(%s))", name, length);
-}
-
 char *fortran_name_resolve(const Scope *scope, const char *name, gboolean has_arguments,
                            GError **error)
 {
     g_autofree char *full = qualify(scope, name, has_arguments, error);
     if (!full)
         return NULL;
-    if (!fortran_name_is_keyword(full)) {
-        char *string = name_shared_string(scope, full);
-        return string ? string : g_steal_pointer(&full);
-    }
+    if (!fortran_name_is_keyword(full))
+        return fortran_region_name(scope, full, error);
     g_autofree char *local = scope_has_frame(scope) ? NULL : find_local(scope, name);
     gboolean is_variable =
         scope_has_frame(scope) ? scope_find_symbol(scope, name) > SYMBOL_FOREIGN : local != NULL;

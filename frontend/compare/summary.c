@@ -69,12 +69,22 @@ gboolean summary_add_stats(json_t *result, const Census *census, GError **error)
     return TRUE;
 }
 
+/* Every number would be equally far from an infinite mean. */
+static double finite_mean(GArray *samples)
+{
+    for (guint i = samples->len; i-- > 0;) {
+        if (isinf(g_array_index(samples, Sample, i).number))
+            g_array_remove_index_fast(samples, i);
+    }
+    return statistics_compute(samples).mean;
+}
+
 gboolean summary_add_plot(json_t *result, const Census *census, GError **error)
 {
     g_autoptr(GArray) samples = census_samples(census, error);
     if (!samples)
         return FALSE;
-    double mean = statistics_compute(samples).mean;
+    double mean = finite_mean(samples);
     g_clear_pointer(&samples, g_array_unref);
     g_autoptr(GArray) points = census_points(census);
     json_t *plot = result_add_list(result, "plot");

@@ -259,7 +259,9 @@ static void render_calls(json_t *result, GString *text)
     }
     if (json_array_size(groups) > GROUPS_RENDERED)
         g_string_append(text, "For the other ranks, use [SET] calls.\n");
-    render_difference(result, text);
+    g_autoptr(RankSet) first = result_read_ranks(json_array_get(groups, 0), "ranks");
+    if (json_array_size(groups) > 1 || rank_set_count(first) > 1)
+        render_difference(result, text);
     notes_render(result, text);
 }
 

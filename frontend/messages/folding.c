@@ -103,7 +103,7 @@ void folding_add(Folding *folding, guint32 rank, FoldedLine line)
 {
     Item item = {.ranks = rank_set_new_single(rank)};
     item.absolute = add_absolute(folding, item.ranks, &line);
-    if (line.peer >= 0)
+    if (line.peer >= 0 && line.self >= 0)
         item.relative = add_relative(folding, item.ranks, &line, line.peer - line.self);
     g_array_append_val(folding->items, item);
 }

@@ -18,7 +18,7 @@ typedef struct {
     const char *after;
     const char *where;
     gint64 peer; /* or RECORDER_ANY or RECORDER_NONE */
-    gint64 self; /* the rank, numbered as its peer is, in a group of `size` */
+    gint64 self; /* the rank, numbered as its peer is, in a group of `size`; or RECORDER_NONE */
     gint64 size;
 } FoldedLine;
 

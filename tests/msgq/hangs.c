@@ -121,6 +121,18 @@ static void alike_messages_are_counted_in_any_order(Test *test)
     assert_like(test_read_file(test, "q.dot"), "*2 -> 1 *tag 0, MPI_COMM_WORLD, 2 times*");
 }
 
+static void a_remote_peer_is_not_the_rank_itself(Test *test)
+{
+    Outcome outcome = process_run(
+        test,
+        "rankdbg --batch -ex continue -ex 'queues --local' -ex '[0] calls' %s -n 4 %s opposite",
+        test->mpiexec, test_program(test, "stuck.c", "-pthread"));
+    assert_like(outcome.out,
+                "*[0-1] receive from local 0,*[2-3] receive from local 1,*calls so far*");
+    /* Nor has one rank any others to agree with. */
+    g_assert_null(strstr(outcome.out, "the same calls"));
+}
+
 static void calls_differ_by_their_root(Test *test)
 {
     Debugger *debugger = launch_hang(test, "other_root");
@@ -205,6 +217,7 @@ int main(int argc, char **argv)
     TEST_ADD("/messages", what_may_yet_end_is_only_stalled, ON_BOTH);
     TEST_ADD("/messages", queues_are_shown_by_communicator, ON_BOTH);
     TEST_ADD("/messages", alike_messages_are_counted_in_any_order, ON_OPENMPI);
+    TEST_ADD("/messages", a_remote_peer_is_not_the_rank_itself, ON_OPENMPI);
     TEST_ADD("/messages", calls_differ_by_their_root, ON_OPENMPI);
     TEST_ADD("/messages", a_deadlock_announces_itself, ON_BOTH);
     TEST_ADD("/messages", waiting_for_a_stopped_rank_is_said, ON_BOTH);

@@ -43,6 +43,9 @@ static void simulated_ranks_that_all_differ_are_summed_up(Test *test)
     assert_json(result, "others.ranks,distinct", "32-11999,11968");
     assert_json(result, "stats.mean,max,max_ranks,distinct", "5999.5,11999.0,11999,12000");
     assert_json(result, "plot.0.ranks,value", "0-187,0.0");
+    /* An infinity in the last column does not hide what is unusual in the others. */
+    assert_json(debugger_ok(debugger, "compare --plot pressure"), "plot.62.ranks,value",
+                "11656-11843,11843.125");
 
     /* No agent sees more than two of these zeros. */
     assert_json(debugger_ok(debugger, "print residual"), "groups.0.ranks,value",
@@ -109,7 +112,7 @@ static void outliers_finds_one_simulated_rank_among_values_that_all_differ(Test 
     assert_json(result, "variables.*.name,kind,distinct",
                 "pressure,not-finite,(none);alpha,lone,2;energy,far,(none);parity,split,2;"
                 "quarter,split,4;residual,varies,(none);rank,rank-number,(none)");
-    assert_json(result, "variables.0.ranks", "11997");
+    assert_json(result, "variables.0.ranks", "11996-11997");
     assert_json(result, "variables.2.ranks", "4321");
     assert_json(result, "variables.2.groups.0.ranks,value", "4321,1000");
 }

@@ -47,6 +47,8 @@ static double energy(guint32 rank, G_GNUC_UNUSED guint32 size)
 
 static double pressure(guint32 rank, guint32 size)
 {
+    if (rank == size - 4)
+        return INFINITY;
     return rank == size - 3 ? NAN : rank + 0.125;
 }
 

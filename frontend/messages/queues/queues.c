@@ -274,9 +274,13 @@ static void fold_message(Folding *folding, json_t *message, gint64 count, json_t
     if (json_object_get(message, "matched"))
         g_string_append(after, " (may be matched)");
     g_autofree char *where = field_format_line(message);
+    gint64 self = field_number(message, ends[local][!sends]);
+    /* Across an intercommunicator, the peer with a rank's own number is not "itself". */
+    if (self == peer && field_number(message, "from") != field_number(message, "to"))
+        self = RECORDER_NONE;
     folding_add(
         folding, (guint32)field_number(message, ends[0][!sends]),
-        (FoldedLine){before, after->str, where, peer, field_number(message, ends[local][!sends]),
+        (FoldedLine){before, after->str, where, peer, self,
                      local ? field_number(message, "comm_size") : field_number(result, "size")});
 }
 

@@ -46,16 +46,28 @@ static void finalized(void)
         MPI_Barrier(WORLD);
 }
 
-static void requests(void)
+static MPI_Comm half, inter;
+
+static void split_by_parity(void)
 {
-    MPI_Comm half;
-    MPI_Comm inter;
-    MPI_Request pending[5];
-    MPI_Status statuses[5];
     MPI_Comm_split(WORLD, rank % 2, rank, &half);
     MPI_Comm_set_name(half, "half");
     MPI_Intercomm_create(half, 0, WORLD, 1 - rank % 2, 9, &inter);
     MPI_Comm_set_name(inter, "inter");
+}
+
+/* Each waits for the rank that has its own number in the other half. */
+static void opposite(void)
+{
+    split_by_parity();
+    MPI_Recv(values, 1, MPI_INT, rank / 2, 0, inter, MPI_STATUS_IGNORE);
+}
+
+static void requests(void)
+{
+    MPI_Request pending[5];
+    MPI_Status statuses[5];
+    split_by_parity();
     MPI_Recv_init(values, 1, MPI_INT, 0, 1, WORLD, &pending[0]); /* never started */
     MPI_Irecv(values, 1, MPI_INT, MPI_ANY_SOURCE, MPI_ANY_TAG, WORLD, &pending[1]);
     MPI_Issend(values + 1, 2, MPI_INT, 1 - rank / 2, 5, half, &pending[2]);
@@ -120,6 +132,7 @@ int main(int argc, char **argv)
         {"cycle", cycle},         {"reading", reading},   {"wrapped", wrapped},
         {"finalized", finalized}, {"requests", requests}, {"threaded", threaded},
         {"looping", looping},     {"counting", counting}, {"preposted", preposted},
+        {"opposite", opposite},
     };
     int level;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_SERIALIZED, &level);

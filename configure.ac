@@ -1,4 +1,4 @@
-AC_INIT([rankdbg], [0.2.0])
+AC_INIT([rankdbg], [0.2.1])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_SRCDIR([common/rank_set.c])
 AC_CONFIG_HEADERS([config.h])

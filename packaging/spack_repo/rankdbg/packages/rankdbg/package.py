@@ -9,12 +9,12 @@ class Rankdbg(AutotoolsPackage):
     """A parallel debugger and profiler for MPI programs, for the terminal."""
 
     # The tarball is the one that `make dist` left in the working folder, so it has no checksum.
-    url = f"file://{os.getcwd()}/rankdbg-0.2.0.tar.gz"
+    url = f"file://{os.getcwd()}/rankdbg-0.2.1.tar.gz"
     manual_download = True
 
     license("MIT")
 
-    version("0.2.0")
+    version("0.2.1")
 
     variant("libdwarf", default=True, description="Read MPI's message-queue debug library")
     variant("otf2", default=True, description="Export traces as OTF2")

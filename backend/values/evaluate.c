@@ -168,13 +168,23 @@ static void answer_variable(const Task *task, const Rank *rank, guint left, cons
                              G_MAXUINT32 - left, name, tidy_value(rank, name, listed)));
 }
 
+/* In optimised code gdb lists x@entry after x, even if x has kept that value. */
+static gboolean repeats_argument(const MiValue *variables, guint i)
+{
+    const MiValue *variable = mi_at(variables, i);
+    return i > 0 && g_str_has_suffix(mi_get_text(variable, "name"), "@entry") &&
+           g_strcmp0(mi_get_text(variable, "value"),
+                     mi_get_text(mi_at(variables, i - 1), "value")) == 0;
+}
+
 static void answer_listing(const Task *task, const Rank *rank, const MiValue *variables)
 {
     for (guint i = 0; i < mi_length(variables); i++) {
         const MiValue *variable = mi_at(variables, i);
         const char *name = mi_get_text(variable, "name");
         const char *text = mi_get_text(variable, "value");
-        if (name && text && (mi_get(variable, "arg") != NULL) == wants_arguments(task))
+        if (name && text && (mi_get(variable, "arg") != NULL) == wants_arguments(task) &&
+            !repeats_argument(variables, i))
             answer_variable(task, rank, mi_length(variables) - i, name, text);
     }
 }

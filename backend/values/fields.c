@@ -46,7 +46,15 @@ static Field *add_field(const Lister *lister, const char *name, const char *expr
 
 static gboolean add_text(const Lister *lister, Way way, Type type)
 {
-    return way.axis_count == 0 && add_field(lister, way.pattern, way.expression, type);
+    if (way.axis_count > 0)
+        return FALSE;
+    Field *field = add_field(lister, way.pattern, way.expression, type);
+    /* A member that is not yet bound must not keep the others from being read. */
+    if (type.is_reference && *way.pattern) {
+        field->target = syntax_fill(REFERENT, way.expression);
+        field->target_type = type;
+    }
+    return TRUE;
 }
 
 static gboolean add_elements(const Lister *lister, Way way, Type type)

@@ -7,6 +7,7 @@ const LibraryClass library_classes[] = {
      "@._M_impl._M_end_of_storage - @._M_impl._M_start", TRUE, FALSE},
     {"std::array<", "._M_elems", "(sizeof(@._M_elems) / sizeof(@._M_elems[0]))", "&@._M_elems",
      FALSE, FALSE},
+    {"std::valarray<", "._M_data", "@._M_size", "@._M_data + @._M_size", TRUE, FALSE},
     {"std::complex<", "._M_value", NULL, "&@._M_value", FALSE, FALSE},
     {"std::__cxx11::basic_string<", "._M_dataplus._M_p", "@._M_string_length", "@._M_string_length",
      TRUE, TRUE},
@@ -148,6 +149,6 @@ Type type_of(const Scope *scope, const char *expression)
 
 GdbCall *type_evaluate(const Scope *scope, Type type, const char *expression)
 {
-    g_autofree char *referent = type.is_reference ? syntax_fill("*(&(@))", expression) : NULL;
+    g_autofree char *referent = type.is_reference ? syntax_fill(REFERENT, expression) : NULL;
     return place_evaluate(scope->place, referent ? referent : expression);
 }

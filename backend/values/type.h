@@ -43,6 +43,9 @@ typedef struct {
     const LibraryClass *library;
 } Type;
 
+/* What a reference refers to, as a form for syntax_fill. */
+#define REFERENT "*(&(@))"
+
 #define LENGTH_IS_UNKNOWN                                                                          \
     "The length of that string is optimised out, or not known here. Compile with -O0 or -Og."
 

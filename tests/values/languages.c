@@ -173,8 +173,8 @@ static void check_references(Debugger *debugger)
 {
     assert_groups(debugger_ok(debugger, "compare seventh"), "0-1=0.1;2=1.1");
     assert_groups(debugger_ok(debugger, "compare --if is_odd seventh"), "2=1.1");
-    assert_groups(debugger_ok(debugger, "compare view"),
-                  "0={number = 0};1={number = 1};2={number = 2}");
+    assert_groups(debugger_ok(debugger, "[2] print view"), "2={number = 2, id = 1}");
+    assert_groups(debugger_ok(debugger, "print *unbound"), "0-2={number = @0x0, id = 0}");
 }
 
 static void containers_are_read_without_calls(Test *test)
@@ -186,6 +186,8 @@ static void containers_are_read_without_calls(Test *test)
     assert_json(debugger_ok(debugger, "compare rows"), "groups.*.ranks", "0-2");
     assert_groups(debugger_ok(debugger, "print empty"), "0-2={}");
     assert_groups(debugger_ok(debugger, "print pair"), "0-1={0.1, 2};2={0.1, 1}");
+    assert_groups(debugger_ok(debugger, "compare weights"), "0-1={1, 2};2={1, 3}");
+    assert_groups(debugger_ok(debugger, "print weights[1] + weights.size()"), "0-1=4;2=5");
     assert_groups(debugger_ok(debugger, "print mesh.name"), "0-2=\"mesh\"");
     assert_groups(debugger_ok(debugger, "print table"),
                   "0-2=std::map with 1 element = {[1] = 0.1}");
@@ -204,6 +206,10 @@ static void containers_are_read_without_calls(Test *test)
     debugger_ok(debugger, "[0] watch counts[1] if counts[1] == 4");
     debugger_ok(debugger, "[0] continue");
     assert_groups(debugger_ok(debugger, "[0] print counts"), "0={0, 4, 6}");
+    debugger_ok(debugger, "[1] up");
+    debugger_ok(debugger, "[1] watch second");
+    debugger_ok(debugger, "[1] continue");
+    assert_groups(debugger_ok(debugger, "[1] print counts"), "1={1, 3, 6}");
 }
 
 static void an_optimised_build_says_what_it_lacks(Test *test)
@@ -248,6 +254,15 @@ static void allocatable_components_are_followed_or_named(Test *test)
     assert_json_like(listed, "groups.0.value",
                      "*id = 1*list = *tag = 'tag '*grid*h = *link = 0x0*title = 0x0*rule = 0x0*");
     debugger_fails(debugger, "*does not describe*", "print outer%%inner%%list");
+}
+
+static void an_argument_that_keeps_its_value_is_listed_once(Test *test)
+{
+    Debugger *debugger =
+        debugger_launch(test, "", 1, test_program(test, "containers.cc", "-O1 -fno-inline"));
+    debugger_ok(debugger, "tbreak containers.cc:advance");
+    debugger_ok(debugger, "continue");
+    assert_json(debugger_ok(debugger, "info args"), "variables.*.name", "counts;steps");
 }
 
 static json_t *find_variable(json_t *result, const char *name)
@@ -325,5 +340,6 @@ int main(int argc, char **argv)
     TEST_ADD("/languages", allocatable_components_are_followed_or_named, ON_OPENMPI);
     TEST_ADD("/languages", other_commands_follow_them_too, ON_OPENMPI);
     TEST_ADD("/languages", an_openmp_region_has_its_procedures_arguments, ON_OPENMPI);
+    TEST_ADD("/languages", an_argument_that_keeps_its_value_is_listed_once, ON_OPENMPI);
     return g_test_run();
 }

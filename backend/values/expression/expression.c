@@ -3,6 +3,7 @@
 #include "backend/values/expression/builtin.h"
 #include "backend/values/expression/fortran_name.h"
 #include "backend/values/expression/rewrite.h"
+#include "backend/values/type.h"
 #include "common/error.h"
 #include "common/syntax.h"
 #include "mi/pool.h"
@@ -92,6 +93,15 @@ gboolean expression_needs_frame(const char *text, const Scope *scope)
     return FALSE;
 }
 
+/* Given a reference, gdb would watch the address that it holds, which never changes. */
+static char *bind_watched(const char *text, const Scope *scope, GError **error)
+{
+    g_autofree char *bound = bind(text, scope, FALSE, error);
+    if (bound && scope_has_frame(scope) && type_of(scope, bound).is_reference)
+        return syntax_fill(REFERENT, bound);
+    return g_steal_pointer(&bound);
+}
+
 void expression_bind_sites(const char *text, Binding binding, GPtrArray *ranks, GPtrArray *sites)
 {
     for (guint i = 0; i < sites->len; i++) {
@@ -102,7 +112,8 @@ void expression_bind_sites(const char *text, Binding binding, GPtrArray *ranks, 
         gboolean reduces = binding == BIND_CONDITION && expression_needs_frame(text, &scope);
         g_autoptr(GError) error = NULL;
         g_free(site->condition);
-        site->condition = bind(text, &scope, reduces, &error);
+        site->condition = binding == BIND_WATCHED ? bind_watched(text, &scope, &error)
+                                                  : bind(text, &scope, reduces, &error);
         if (error)
             site->error = g_strdup(error->message);
     }

@@ -4,6 +4,7 @@
 #include <map>
 #include <mpi.h>
 #include <string>
+#include <valarray>
 #include <vector>
 
 struct Base {
@@ -17,9 +18,9 @@ class Mesh : public Base
     std::string name = "mesh";
 };
 
-static void advance(std::vector<int> &counts)
+static void advance(std::vector<int> &counts, int steps)
 {
-    for (int i = 0; i < 5; i++)
+    for (int i = 0; i < steps; i++)
         counts[1] += 1; // ADVANCE
 }
 
@@ -40,11 +41,18 @@ int main(int argc, char **argv)
     std::list<int> &ring = *new std::list<int>{1};
     ring.begin()._M_node->_M_next = ring.begin()._M_node;
     const double &seventh = mesh.x[7];
+    const int &second = counts[1];
     const bool &is_odd = rank == 2;
     struct {
         const int &number;
-    } view{counts[0]};
-    advance(counts); // READY
+        int id;
+    } view{counts[0], 1};
+    // Its reference is not bound, as before a constructor has run.
+    void *zeros[2] = {};
+    auto *unbound = reinterpret_cast<decltype(view) *>(zeros);
+    std::valarray<double> weights{1, rank == 2 ? 3.0 : 2.0};
+    advance(counts, 5); // READY
     MPI_Finalize();
-    return row_pointer == nullptr || pair[0] < 0 || seventh < is_odd || view.number < 0;
+    return row_pointer == nullptr || pair[0] < 0 || seventh < is_odd ||
+           view.number + second < unbound->id;
 }

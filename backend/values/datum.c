@@ -121,7 +121,8 @@ static gboolean add_text(Datum *datum, const Field *field, GdbCall *call, GError
     gboolean is_whole = !*field->name;
     if (is_whole && field->type.is_undescribed)
         return error_set(
-            error, "The compiler does not describe that component. Have the program write it out.");
+            error,
+            "The compiler does not describe that array of strings. Have the program write it out.");
     g_autoptr(GError) failure = NULL;
     const char *text = mi_get_text(gdb_call_wait(call, &failure), "value");
     if (failure && g_str_has_suffix(failure->message, "has been optimized out"))

@@ -12,9 +12,10 @@ static char *run(const Scope *scope, const char *verb, const char *operand)
 
 static gboolean is_nameless(const Scope *scope, const char *operand)
 {
-    g_autofree char *size = strpbrk(operand, "%$") ? run(scope, "output/d sizeof", operand) : NULL;
+    gboolean is_variable = g_regex_match_simple("[%$]|^[(*&]+[\\w:]+\\)+$", operand, 0, 0);
+    g_autofree char *size = is_variable ? run(scope, "output/d sizeof", operand) : NULL;
     g_autofree char *value = g_strcmp0(size, "0") == 0 ? run(scope, "output ", operand) : NULL;
-    return g_strcmp0(value, NAMELESS_MARK) == 0;
+    return value && g_str_has_suffix(value, NAMELESS_MARK);
 }
 
 /* In C, gdb can write the type. */

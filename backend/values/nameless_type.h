@@ -1,6 +1,6 @@
-/* gfortran 12 gives a component `character(:), allocatable :: list(:)` an empty type with no name.
- * Over MI, gdb 13.1 crashes whenever it writes that type in Fortran: for `whatis` of the component,
- * and for `ptype` or -var-list-children of its record. */
+/* gfortran 12 gives a component `character(:), allocatable :: list(:)` an empty type with no name,
+ * and an argument `character(*) :: list(:)` too. Over MI, gdb 13.1 crashes whenever it writes that
+ * type in Fortran: for `whatis` of either, and for `ptype` or -var-list-children of the record. */
 #pragma once
 
 #include "backend/values/scope.h"

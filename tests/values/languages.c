@@ -326,6 +326,11 @@ static void an_openmp_region_has_its_procedures_arguments(Test *test)
     json_t *locals = debugger_ok(debugger, "info locals");
     assert_groups(find_variable(locals, "title"), "0-1='abc';2='abd'");
     assert_groups(find_variable(locals, "object"), "0-2=<a class object: use print>");
+
+    debugger_fails(debugger, "*does not describe*", "print words");
+    debugger_ok(debugger, "thread 1");
+    debugger_fails(debugger, "*does not describe*", "print words");
+    assert_json(debugger_ok(debugger, "outliers"), "errors.*", "");
 }
 
 int main(int argc, char **argv)

@@ -5,9 +5,9 @@ module shared
     integer :: id
   end type
 contains
-  subroutine sweep(factor, title, object, plain, n, table, field)
+  subroutine sweep(factor, title, words, object, plain, n, table, field)
     real(8) :: factor
-    character(*) :: title
+    character(*) :: title, words(:)
     class(cell) :: object
     type(cell) :: plain
     integer :: n, i
@@ -15,7 +15,7 @@ contains
     !$omp parallel do num_threads(2) schedule(static)
     do i = 1, n
       field(i) = factor * table(i, n) + len_trim(title) + object%id + plain%id ! READY
-      field(i) = -field(i)
+      field(i) = len_trim(words(i)) - field(i)
     end do
   end subroutine
 end module
@@ -32,6 +32,7 @@ program region
   odd = rank / 2
   table = reshape([1, 2, 3, 4, 5, 6 + odd], [2, 3])
   field = 7
-  call sweep(0.5d0 + odd, 'ab' // achar(iachar('c') + odd), cell(odd), cell(odd), 2, table, field)
+  call sweep(0.5d0 + odd, 'ab' // achar(iachar('c') + odd), ['a', 'b'], &
+             cell(odd), cell(odd), 2, table, field)
   call MPI_Finalize(ierr)
 end program

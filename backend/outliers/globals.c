@@ -92,7 +92,8 @@ Globals *globals_list(const Scope *scope)
     Globals *globals = g_new(Globals, 1);
     *globals = (Globals){g_ptr_array_new_with_free_func(free_global),
                          symbols_are_deferred(scope->rank->inferior)};
-    g_autoptr(GdbCall) call = place_call(scope->place, "-symbol-info-variables", "");
+    /* In Fortran, gdb would crash on some types: see backend/values/nameless_type.h. */
+    g_autoptr(GdbCall) call = place_call(scope->place, "-symbol-info-variables", "--language c++");
     const MiValue *files = mi_get(mi_get(gdb_call_wait(call, NULL), "symbols"), "debug");
     guint file_count = 0;
     for (guint i = 0; i < mi_length(files); i++) {

@@ -328,6 +328,7 @@ static void an_openmp_region_has_its_procedures_arguments(Test *test)
     assert_groups(find_variable(locals, "object"), "0-2=<a class object: use print>");
 
     debugger_fails(debugger, "*does not describe*", "print words");
+    debugger_fails(debugger, "*does not describe*", "print notes");
     debugger_ok(debugger, "thread 1");
     debugger_fails(debugger, "*does not describe*", "print words");
     assert_json(debugger_ok(debugger, "outliers"), "errors.*", "");

@@ -1,6 +1,7 @@
 #include "backend/values/expression/fortran_name.h"
 
 #include "backend/values/expression/fortran_region.h"
+#include "backend/values/nameless_type.h"
 #include "common/error.h"
 #include "common/syntax.h"
 
@@ -41,7 +42,13 @@ static char *find_local(const Scope *scope, const char *name)
 static GStrv list_declarations(const Scope *scope, const char *name)
 {
     g_autofree char *command = g_strdup_printf("info module variables -q ::%s$", name);
-    g_autofree char *answer = scope_ask_program(scope, command);
+    g_autofree char *in_c = g_strconcat("with language c -- ", command, NULL);
+    g_autofree char *answer = scope_ask_program(scope, in_c);
+    /* Only Fortran's form tells arrays and strings, but gdb cannot write a nameless type in it. */
+    if (answer && !strstr(answer, NAMELESS_MARK)) {
+        g_free(answer);
+        answer = scope_ask_program(scope, command);
+    }
     return g_strsplit(answer ? answer : "", "\n", 0);
 }
 

@@ -4,6 +4,7 @@ module shared
   type cell
     integer :: id
   end type
+  character(:), allocatable :: notes(:)
 contains
   subroutine sweep(factor, title, words, object, plain, n, table, field)
     real(8) :: factor
@@ -32,6 +33,7 @@ program region
   odd = rank / 2
   table = reshape([1, 2, 3, 4, 5, 6 + odd], [2, 3])
   field = 7
+  notes = ['a', 'b']
   call sweep(0.5d0 + odd, 'ab' // achar(iachar('c') + odd), ['a', 'b'], &
              cell(odd), cell(odd), 2, table, field)
   call MPI_Finalize(ierr)

@@ -41,6 +41,13 @@ void signals_survive(int signal_number)
               NULL);
 }
 
+gboolean signals_is_ignored(int signal_number)
+{
+    struct sigaction action;
+    sigaction(signal_number, NULL, &action);
+    return action.sa_handler == SIG_IGN;
+}
+
 static void watch_signal(int number, SignalHandler handler, gpointer data)
 {
     g_unix_signal_add_full(G_PRIORITY_HIGH, number, on_signal, watch_new(number, handler, data),
@@ -55,8 +62,6 @@ void signals_watch(SignalHandler handler, gpointer data)
     watch_signal(SIGINT, handler, data);
     watch_signal(SIGTERM, handler, data);
 
-    struct sigaction hangup;
-    sigaction(SIGHUP, NULL, &hangup);
-    if (hangup.sa_handler != SIG_IGN) /* as under nohup */
+    if (!signals_is_ignored(SIGHUP)) /* as under nohup */
         watch_signal(SIGHUP, handler, data);
 }

@@ -9,5 +9,8 @@ typedef void (*SignalHandler)(int signal_number, gpointer data);
  * watch never ends: once `data` is gone, the main context must not run again. */
 void signals_watch(SignalHandler handler, gpointer data);
 
+/* If so, a job inherits that only as long as we set no handler. */
+gboolean signals_is_ignored(int signal_number);
+
 /* Makes a write that raises this signal fail, and not end the process. */
 void signals_survive(int signal_number);

@@ -22,6 +22,7 @@ librankdbg_a_SOURCES += \
 	common/system/exit_status.h \
 	common/system/draft.c common/system/draft.h \
 	common/system/main_loop.c common/system/main_loop.h \
+	common/system/warning_signals.h \
 	common/system/safe_file.c common/system/safe_file.h \
 	common/system/safe_folder.c common/system/safe_folder.h
 embedded_files += common/formats/page.css

@@ -2,6 +2,7 @@
 
 #include "common/error.h"
 #include "common/system/main_loop.h"
+#include "common/system/warning_signals.h"
 
 #include <errno.h>
 #include <glib-unix.h>
@@ -126,6 +127,7 @@ static gboolean write_input(int fd, G_GNUC_UNUSED GIOCondition condition, gpoint
 static void leave_terminal(G_GNUC_UNUSED gpointer data)
 {
     setsid();
+    warning_signals_ignore();
     /* A warning can come at any time, and a closed pipe must not end gdb before it detaches. */
     signal(SIGPIPE, SIG_IGN);
     /* A scheduler sends it to every process of a job, and gdb is still needed for the report. */

@@ -3,6 +3,7 @@
 #include "common/error.h"
 #include "common/rank_set.h"
 #include "common/system/descriptors.h"
+#include "common/system/warning_signals.h"
 #include "proto/hold.h"
 #include "target/process.h"
 
@@ -151,6 +152,7 @@ static void reset_signals(void)
 {
     for (int number = 1; number < NSIG; number++)
         signal(number, SIG_DFL);
+    warning_signals_ignore();
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);

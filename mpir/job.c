@@ -133,6 +133,8 @@ Job *job_launch(const JobLaunch *launch, const char *ticket, const JobObserver *
     if (job->plan->notice)
         job->notice_source = g_timeout_add(0, deliver_notice, job);
     descriptors_allow_many();
+    if (launch->profiles)
+        keeper_outlast_sigterm(job->keeper);
     keeper_open_gate(job->keeper);
     return job;
 }

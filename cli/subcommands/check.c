@@ -115,6 +115,12 @@ static gboolean on_snapshot_signal(gpointer vigil)
     return G_SOURCE_CONTINUE;
 }
 
+static gboolean pass_on_usr2(gpointer vigil)
+{
+    vigil_signal_job(vigil, SIGUSR2);
+    return G_SOURCE_CONTINUE;
+}
+
 static gboolean on_timeout(gpointer data)
 {
     const Check *check = data;
@@ -153,6 +159,8 @@ static json_t *run_job(Check *check, GError **error)
     dossier_keep_saving(check->dossier, on_event, check);
     signals_watch(on_signal, check);
     g_unix_signal_add(SIGUSR1, on_snapshot_signal, vigil);
+    if (!signals_is_ignored(SIGUSR2))
+        g_unix_signal_add(SIGUSR2, pass_on_usr2, vigil);
     if (check->timeout_ms > 0)
         g_timeout_add_full(G_PRIORITY_HIGH, check->timeout_ms, on_timeout, check, NULL);
     json_t *report = vigil_keep(vigil, error);

@@ -15,11 +15,15 @@
 #include <glib-unix.h>
 #include <unistd.h>
 
+/* What Slurm allows by default. Open MPI 4's launcher now and then hangs on SIGTERM. */
+#define SIGTERM_GRACE_US (30 * G_TIME_SPAN_SECOND)
+
 typedef struct {
     gboolean json;
     gboolean has_ended;
     int status;
-    int signal_number; /* that cut the job short, or 0 */
+    int signal_number;     /* that cut the job short, or 0 */
+    gboolean must_end_now; /* a signal other than SIGTERM has come */
     GError *failure;
 } Run;
 
@@ -46,12 +50,14 @@ static void on_ended(int status, gpointer data)
 {
     Run *run = data;
     run->has_ended = TRUE;
-    run->status = status;
+    if (!run->signal_number)
+        run->status = status;
 }
 
 static void on_signal(int signal_number, gpointer data)
 {
     Run *run = data;
+    run->must_end_now |= signal_number != SIGTERM;
     if (!run->has_ended && !run->signal_number)
         run->signal_number = signal_number;
 }
@@ -67,6 +73,15 @@ static gboolean pass_on_usr2(gpointer job)
 {
     job_signal(job, SIGUSR2);
     return G_SOURCE_CONTINUE;
+}
+
+/* Ranks may have handlers that save their state. */
+static void pass_on_sigterm(const Run *run, const Job *job)
+{
+    job_signal(job, SIGTERM);
+    gint64 end_us = g_get_monotonic_time() + SIGTERM_GRACE_US;
+    while (!run->has_ended && !run->must_end_now && g_get_monotonic_time() < end_us)
+        main_loop_wait(end_us);
 }
 
 /* The measurement is fetched before the job is ended: a scheduler's SIGKILL may not wait. */
@@ -97,8 +112,9 @@ static gboolean measure(Run *run, const Options *options, const MeasureRequest *
             run->status = EXIT_SIGNAL_BASE + run->signal_number;
         if (!store_is_empty(store))
             store_finish(store, run->status, run->signal_number);
-        if (!run->has_ended)
-            job_end(job);
+        if (run->signal_number == SIGTERM && !store_is_empty(store))
+            pass_on_sigterm(run, job);
+        job_end(job);
     }
     collection_free(collection);
     job_free(job);

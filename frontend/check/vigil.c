@@ -91,6 +91,12 @@ void vigil_request_snapshot(Vigil *vigil)
     snapshots_request(vigil->snapshots);
 }
 
+void vigil_signal_job(const Vigil *vigil, int signal_number)
+{
+    if (vigil->session->job)
+        job_signal(vigil->session->job, signal_number);
+}
+
 /* One rank's end is often followed by the others', and the first may be reported last. */
 static void await_last_news(const Session *session, guint limit_ms)
 {

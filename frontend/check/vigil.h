@@ -21,3 +21,5 @@ json_t *vigil_keep(Vigil *vigil, GError **error);
 void vigil_cut_short(Vigil *vigil, const char *reason);
 /* Has all stacks recorded soon. Returns at once. */
 void vigil_request_snapshot(Vigil *vigil);
+/* Sends the signal to the launcher, if there is one. */
+void vigil_signal_job(const Vigil *vigil, int signal_number);

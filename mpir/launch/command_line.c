@@ -38,12 +38,20 @@ static gboolean is_program(const char *word)
     return path && g_file_test(path, G_FILE_TEST_IS_REGULAR);
 }
 
+static gboolean is_script(const char *word)
+{
+    g_autofree char *path = resolve_program(word);
+    g_autoptr(ElfFile) file = path ? elf_file_open(path) : NULL;
+    return !file && is_program(word);
+}
+
 /* In `./job.sh mpiexec 4` the launcher is only named, and our option would become the script's $2.
- * A line of its own goes on with a program, or with options and then one that may be elsewhere. */
-static gboolean is_launchers_line(char **rest)
+ * A line of its own goes on with a program, or with options and then one that may be elsewhere.
+ * But `./job.sh mpiexec ./app` may well run `$1 -n 4 $2`. */
+static gboolean is_launchers_line(const char *first_word, char **rest)
 {
     if (*rest && **rest != '-')
-        return is_program(*rest);
+        return is_program(*rest) && !is_script(first_word);
     while (*rest && !strchr(*rest, '/') && !is_program(*rest))
         rest++;
     return *rest != NULL;
@@ -57,7 +65,7 @@ static void inspect_word(char **argv, guint index, CommandLine *line)
         return;
 
     if (line->launcher == LAUNCHER_UNKNOWN && launcher_kind(path) != LAUNCHER_UNKNOWN) {
-        if (index > 0 && !is_launchers_line(argv + index + 1))
+        if (index > 0 && !is_launchers_line(argv[0], argv + index + 1))
             return;
         line->launcher = launcher_kind(path);
         line->launcher_index = index;

@@ -151,6 +151,11 @@ void keeper_signal_launcher(const Keeper *keeper, int signal_number)
     send_request(keeper, (char)signal_number);
 }
 
+void keeper_outlast_sigterm(const Keeper *keeper)
+{
+    send_request(keeper, KEEPER_OUTLAST_SIGTERM);
+}
+
 void keeper_end_job(Keeper *keeper)
 {
     g_clear_handle_id(&keeper->source, g_source_remove);

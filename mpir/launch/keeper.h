@@ -22,6 +22,8 @@ pid_t keeper_pid(const Keeper *keeper);
 void keeper_open_gate(Keeper *keeper);
 /* Does nothing if the launcher has ended. */
 void keeper_signal_launcher(const Keeper *keeper, int signal_number);
+/* A SIGTERM to the keeper no longer ends the job. Our own end still does. */
+void keeper_outlast_sigterm(const Keeper *keeper);
 
 /* Starts to end the job. `ended` is not called after this. */
 void keeper_end_job(Keeper *keeper);

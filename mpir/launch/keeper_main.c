@@ -1,6 +1,7 @@
 /* rankdbg-keeper CONTROL GATE COMMAND...: the parent of a launched job. It outlives the front end,
  * however that ends, and then leaves nothing of the job behind. */
 #include "common/system/exit_status.h"
+#include "common/system/warning_signals.h"
 #include "mpir/launch/keeper_protocol.h"
 #include "mpir/launch/teardown.h"
 #include "proto/hold.h"
@@ -27,6 +28,7 @@ enum {
 typedef struct {
     int control_fd, gate_fd, signal_fd;
     pid_t launcher; /* 0 once it is reaped, and its id may be another's */
+    bool outlasts_sigterm, has_had_sigterm;
 } Post;
 
 static void tell_front_end(const Post *post, int number)
@@ -74,10 +76,20 @@ static void reap(Post *post)
     }
 }
 
-static bool is_told_to_go(const Post *post)
+static bool is_told_to_go(Post *post)
 {
     struct signalfd_siginfo info;
-    return read(post->signal_fd, &info, sizeof info) > 0 && info.ssi_signo != SIGCHLD;
+    if (read(post->signal_fd, &info, sizeof info) <= 0 || info.ssi_signo == SIGCHLD)
+        return false;
+    post->has_had_sigterm |= info.ssi_signo == SIGTERM;
+    return info.ssi_signo != SIGTERM || !post->outlasts_sigterm;
+}
+
+/* A SIGTERM that reached us went to every process, and Open MPI takes a second as "kill now". */
+static void signal_launcher(const Post *post, int signal_number)
+{
+    if (post->launcher && !(signal_number == SIGTERM && post->has_had_sigterm))
+        kill(post->launcher, signal_number);
 }
 
 /* True if the front end wants the job ended; false if it has gone, or we are told to go. */
@@ -97,8 +109,10 @@ static bool wait_for_front_end(Post *post)
             return false;
         if (request == KEEPER_END_JOB)
             return true;
-        if (post->launcher)
-            kill(post->launcher, request);
+        if (request == KEEPER_OUTLAST_SIGTERM)
+            post->outlasts_sigterm = true;
+        else
+            signal_launcher(post, request);
     }
 }
 
@@ -135,13 +149,13 @@ int main(int argc, char **argv)
         return STATUS_OWN_FAILURE;
     if (post.launcher == 0)
         become_launcher(&post, argv + 3, front_end);
-    /* A scheduler may send these warnings to every process. */
-    signal(SIGUSR1, SIG_IGN);
-    signal(SIGUSR2, SIG_IGN);
+    warning_signals_ignore();
     let_go_of_streams(&post);
     tell_front_end(&post, post.launcher);
 
     bool front_end_lives = wait_for_front_end(&post);
+    if (front_end_lives && !post.launcher)
+        teardown_await_stragglers();
     teardown_job();
     reap(&post);
     shutdown(post.control_fd, SHUT_WR);

@@ -10,6 +10,7 @@
 
 enum {
     GRACE_MS = 3000,
+    STRAGGLERS_MS = 10000,
     KILL_MS = 5000,
     POLL_US = 3000
 };
@@ -60,6 +61,17 @@ static gboolean belongs_to_rank(pid_t pid)
     RankPlace ours;
     return rank_place_read(pid, &theirs) &&
            !(rank_place_read(getpid(), &ours) && rank_place_equal(&theirs, &ours));
+}
+
+void teardown_await_stragglers(void)
+{
+    g_autoptr(GArray) pids = find_descendants(FALSE);
+    for (guint i = 0; i < pids->len; i++) {
+        if (belongs_to_rank(g_array_index(pids, pid_t, i)))
+            return;
+    }
+    if (pids->len > 0)
+        wait_until_gone(FALSE, 0, STRAGGLERS_MS);
 }
 
 void teardown_job(void)

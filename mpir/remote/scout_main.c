@@ -1,6 +1,7 @@
 /* rankdbg-scout carries out an order (mpir/remote/order.h) on its host. It stays as long as the
  * agent does, since Slurm ends whatever outlives a step; and it succeeds even when the agent fails,
  * or the launcher would end the other hosts' scouts too. */
+#include "common/system/warning_signals.h"
 #include "mpir/agent_start.h"
 #include "mpir/candidates.h"
 #include "mpir/find/job_mark.h"
@@ -161,6 +162,7 @@ int main(void)
         return EXIT_FAILURE;
     }
     signal(SIGPIPE, SIG_IGN);
+    warning_signals_ignore();
     if (order->task == SCOUT_LIST) {
         g_autoptr(GPtrArray) jobs = job_candidates_find();
         g_ptr_array_foreach(jobs, report_sighting, NULL);

@@ -110,6 +110,10 @@ static void a_script_that_is_told_its_launcher_keeps_its_arguments(Test *test)
         test_printf(test, "%s '%s' 2", write_script(test, "job", body), test->mpiexec);
     assert_runs_to_its_end(debugger_start(test, "run", line), "0-1");
     g_assert_cmpstr(test_read_file(test, "count"), ==, "2\n");
+
+    const char *script = write_script(test, "other", "\"$1\" -n 2 \"$2\"");
+    line = test_printf(test, "%s '%s' %s", script, test->mpiexec, test_program(test, "ring.c", ""));
+    assert_runs_to_its_end(debugger_start(test, "run", line), "0-1");
 }
 
 static void the_programs_options_are_not_the_launchers(Test *test)

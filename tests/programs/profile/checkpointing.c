@@ -1,4 +1,4 @@
-/* Runs until SIGUSR1, as a job does that saves its state when its time is nearly up. */
+/* Runs until a signal, as a job does that saves its state when its time is nearly up. */
 #include <mpi.h>
 #include <signal.h>
 #include <stdio.h>
@@ -9,6 +9,8 @@ int main(int argc, char **argv)
     sigset_t warning;
     sigemptyset(&warning);
     sigaddset(&warning, SIGUSR1);
+    sigaddset(&warning, SIGUSR2);
+    sigaddset(&warning, SIGTERM);
     sigprocmask(SIG_BLOCK, &warning, NULL);
 
     MPI_Init(&argc, &argv);

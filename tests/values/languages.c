@@ -322,6 +322,7 @@ static void an_openmp_region_has_its_procedures_arguments(Test *test)
     assert_json(debugger_ok(debugger, "compare table"), "groups.1.ranks,bounds,first_diff",
                 "2,(1:2,0:2),(2,2)");
     assert_groups(debugger_ok(debugger, "print table(i, n) + field(i)"), "0-1=13;2=14");
+    assert_groups(debugger_ok(debugger, "print scratch"), "0-2=(2, 2)");
 
     json_t *locals = debugger_ok(debugger, "info locals");
     assert_groups(find_variable(locals, "title"), "0-1='abc';2='abd'");

@@ -13,12 +13,13 @@ static gboolean is_string_argument(const Scope *scope, const char *name)
            scope_find_symbol(scope, length) == SYMBOL_IN_FRAME;
 }
 
-/* The bounds of an argument such as u(n, m) lie in the procedure's frame, but gdb reads them from
- * the region's. Only C's description tells them from constants. */
+/* An argument such as u(n, m) is described as a pointer. Its bounds lie in the procedure's frame,
+ * but gdb reads them from the region's. Only C's description of its address tells them from
+ * constants. */
 static gboolean has_procedures_bounds(const Scope *scope, const char *name)
 {
-    g_autofree char *type = scope_ask(scope, "with language c -- whatis %s", name);
-    return type && strstr(type, " (*") && strstr(type, "[variable length]");
+    g_autofree char *type = scope_ask(scope, "with language c -- whatis &%s", name);
+    return type && g_regex_match_simple("\\(\\*[a-z ]*\\*\\).*\\[variable length]", type, 0, 0);
 }
 
 /* A region is named after its procedure's symbol: sweep_, __module_MOD_sweep, or sweep.1. */
@@ -58,6 +59,15 @@ static int find_on_thread(const Scope *region, guint id)
     return found;
 }
 
+/* A private array has the bounds of the procedure's, but lies where the region's pointer says. */
+static gboolean point_at_regions_array(const Scope *scope, const char *alias, const char *name)
+{
+    g_autofree char *command =
+        g_strdup_printf("with language c -- set var %s = (typeof(%s))%s", alias, alias, name);
+    g_autoptr(GdbCall) call = place_console(scope->place, command);
+    return gdb_call_wait(call, NULL) != NULL;
+}
+
 /* Keeps the variable's address, and with it its bounds, in a convenience variable. */
 static char *borrow_from_procedure(const Scope *scope, const char *name, GError **error)
 {
@@ -72,7 +82,8 @@ static char *borrow_from_procedure(const Scope *scope, const char *name, GError 
     g_autofree char *command = g_strdup_printf("set var %s = &%s", alias, name);
     g_autoptr(GdbCall) call =
         procedure.frame == NO_FRAME ? NULL : place_console(procedure, command);
-    if (call && gdb_call_wait(call, NULL))
+    if (call && gdb_call_wait(call, NULL) &&
+        (!has_procedures_bounds(scope, name) || point_at_regions_array(scope, alias, name)))
         return g_strdup_printf("(*%s)", alias);
     error_set(error,
               "The compiler does not describe %s in this OpenMP region. Ask in the procedure's own "

@@ -12,9 +12,11 @@ contains
     class(cell) :: object
     type(cell) :: plain
     integer :: n, i
-    real(8) :: table(n, 0:n), field(:)
-    !$omp parallel do num_threads(2) schedule(static)
+    real(8) :: table(n, 0:n), field(:), scratch(n)
+    scratch = -1
+    !$omp parallel do num_threads(2) schedule(static) private(scratch)
     do i = 1, n
+      scratch = i
       field(i) = factor * table(i, n) + len_trim(title) + object%id + plain%id ! READY
       field(i) = len_trim(words(i)) - field(i)
     end do

@@ -192,9 +192,12 @@ void report_groups(json_t *result, GPtrArray *bins, Precision precision)
     }
 }
 
-/* In Fortran what a component points to may well be part of the value: it may be allocatable. */
+/* What a C++ reference refers to is part of the value. So may be what a Fortran component points
+ * to, since it may be allocatable. */
 static gboolean is_unread_component(const Piece *piece)
 {
+    if (!piece->is_array && strstr(piece->text, "@<address>"))
+        return TRUE;
     if (!strchr(piece->name, '%') || g_str_has_suffix(piece->name, "%_vptr"))
         return FALSE;
     if (piece->is_array)
@@ -214,7 +217,7 @@ void report_unread(json_t *result, const Census *census)
             if (!is_unread_component(piece) || !g_hash_table_add(seen, (gpointer)piece->name))
                 continue;
             g_autofree char *name = shape_bounds_text(&piece->shape, piece_name(piece));
-            json_array_append_new(names, json_string(name));
+            json_array_append_new(names, json_string(*piece->name ? name : "its references"));
         }
     }
     if (json_array_size(names) > 0)

@@ -5,7 +5,7 @@
 
 /* Adds "groups", one for each Bin. */
 void report_groups(json_t *result, GPtrArray *bins, Precision precision);
-/* Adds "not_compared" if a Fortran record has components whose contents were not read. */
+/* Adds "not_compared" if the value has components or references that were not followed. */
 void report_unread(json_t *result, const Census *census);
 /* Adds "errors" and "missing". Fails if there is nothing but those. */
 gboolean report_gaps(const Invocation *call, const Census *census, GError **error);

@@ -175,6 +175,7 @@ static void check_references(Debugger *debugger)
     assert_groups(debugger_ok(debugger, "compare --if is_odd seventh"), "2=1.1");
     assert_groups(debugger_ok(debugger, "[2] print view"), "2={number = 2, id = 1}");
     assert_groups(debugger_ok(debugger, "print *unbound"), "0-2={number = @0x0, id = 0}");
+    assert_json(debugger_ok(debugger, "compare tied"), "not_compared.*", "its references");
 }
 
 static void containers_are_read_without_calls(Test *test)
@@ -245,8 +246,12 @@ static void allocatable_components_are_followed_or_named(Test *test)
                 "weight,3;label,'abd'");
     assert_json(debugger_ok(debugger, "compare chain"), "not_compared.*", "next");
     assert_json(debugger_ok(debugger, "compare chain%%next"), "groups.1.ranks", "2");
-    assert_json(debugger_ok(debugger, "compare pair"), "not_compared.*",
-                "(1:2)%weight;(1:2)%label;(1:2)%next");
+    /* gdb 18 reads them in an array too. */
+    json_t *pair = debugger_ok(debugger, "compare pair");
+    if (json_object_get(pair, "not_compared"))
+        assert_json(pair, "not_compared.*", "(1:2)%weight;(1:2)%label;(1:2)%next");
+    else
+        assert_json_like(pair, "groups.0.value", "*(1)%weight = 0.1, (1)%label = 'abc'*");
 
     json_t *listed = debugger_ok(debugger, "compare outer");
     assert_json(listed, "groups.1.fields.*.name", "inner%names%id");

@@ -4,6 +4,7 @@
 #include <map>
 #include <mpi.h>
 #include <string>
+#include <tuple>
 #include <valarray>
 #include <vector>
 
@@ -41,6 +42,7 @@ int main(int argc, char **argv)
     std::list<int> &ring = *new std::list<int>{1};
     ring.begin()._M_node->_M_next = ring.begin()._M_node;
     const double &seventh = mesh.x[7];
+    [[maybe_unused]] auto tied = std::tie(rank);
     const int &second = counts[1];
     const bool &is_odd = rank == 2;
     struct {

@@ -131,6 +131,7 @@ Function *call_tree_function(CallTree *tree, const char *name, CodeKind kind, co
     if (!function) {
         function = g_new(Function, 1);
         *function = wanted;
+        function->label = function->name;
         g_hash_table_add(tree->function_set, function);
         g_ptr_array_add(tree->functions, function);
     }
@@ -172,6 +173,44 @@ Spot *call_tree_spot(CallTree *tree, CallNode *node, SourceLine source)
         g_ptr_array_add(tree->spots, spot);
     }
     return spot;
+}
+
+static void add_place_to_label(CallTree *tree, Function *function, gboolean with_folders)
+{
+    SourceLine place = identity_of(function);
+    if (!*place.file)
+        return;
+    const char *file = with_folders ? place.file : file_base_name(place.file);
+    g_autofree char *label = place.line
+                                 ? g_strdup_printf("%s (%s:%u)", function->name, file, place.line)
+                                 : g_strdup_printf("%s (%s)", function->name, file);
+    function->label = call_tree_intern(tree, label);
+}
+
+/* An instrumented function and its sampled twin have one identity, and go on sharing a label. */
+static void lengthen_shared_labels(CallTree *tree, gboolean with_folders)
+{
+    g_autoptr(GHashTable) owners = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) shared = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < tree->functions->len; i++) {
+        Function *function = tree->functions->pdata[i];
+        const Function *owner = g_hash_table_lookup(owners, function->label);
+        if (!owner)
+            g_hash_table_insert(owners, (gpointer)function->label, function);
+        else if (!source_line_equal(identity_of(owner), identity_of(function)))
+            g_hash_table_add(shared, (gpointer)function->label);
+    }
+    for (guint i = 0; i < tree->functions->len; i++) {
+        Function *function = tree->functions->pdata[i];
+        if (g_hash_table_contains(shared, function->label))
+            add_place_to_label(tree, function, with_folders);
+    }
+}
+
+void call_tree_label(CallTree *tree)
+{
+    lengthen_shared_labels(tree, FALSE);
+    lengthen_shared_labels(tree, TRUE);
 }
 
 /* Lists the subtree, and takes it off the list again if it has nothing. */

@@ -28,6 +28,7 @@ gboolean source_line_equal(SourceLine a, SourceLine b);
 
 typedef struct {
     const char *name;
+    const char *label; /* the name; and its place, if call_tree_label found a namesake */
     CodeKind kind;
     const char *library;
     SourceLine source; /* the first of its lines that was seen */
@@ -77,6 +78,8 @@ Function *call_tree_function(CallTree *tree, const char *name, CodeKind kind, co
                              SourceLine source);
 CallNode *call_tree_child(CallTree *tree, CallNode *parent, Function *function, SourceLine site);
 Spot *call_tree_spot(CallTree *tree, CallNode *node, SourceLine source);
+/* Gives functions of one name, such as the static ones of two files, different labels. */
+void call_tree_label(CallTree *tree);
 
 /* The nodes that have some metric at or below them, and the root, in pre-order. */
 GPtrArray *call_tree_measured_nodes(const CallTree *tree);

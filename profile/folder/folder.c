@@ -179,6 +179,7 @@ Profile *folder_read(const char *folder, GError **error)
     note_gaps(profile);
     ranks_read(profile);
     find_span(profile);
+    call_tree_label(profile->tree);
     return g_steal_pointer(&profile);
 }
 

@@ -111,8 +111,9 @@ static void add_subtree(Browser *browser, const CallNode *node, int parent)
 {
     int index = (int)json_array_size(browser->rows);
     const Function *function = node->function;
-    row_set_source(rows_add(browser->rows, "{si ss ss ss so}", "parent", parent, "name",
-                            function->name, "library", file_base_name(function->library), "kind",
+    row_set_source(rows_add(browser->rows, "{si ss ss ss ss so}", "parent", parent, "name",
+                            function->name, "label", function->label, "library",
+                            file_base_name(function->library), "kind",
                             function_kind_shown(function), "values", values_of(browser, node)),
                    node->site);
     for (const CallNode *child = node->first_child; child; child = child->next_sibling) {
@@ -142,12 +143,12 @@ static void add_graph(json_t *report, const Browser *browser)
         double seconds = browser->inclusive[METRIC_TIME][i];
         if (node->depth < 2 || seconds == 0 || !is_shown(browser, node) || repeats_call(node))
             continue;
-        /* Callers that have no source are told apart by their name. */
-        const char *caller = node->parent->function->name;
+        /* Callers that have no source are told apart by their label. */
+        const char *caller = node->parent->function->label;
         Tally *call = tallies_get(calls, node->function, (SourceLine){caller, node->site.line});
         if (call->spread.sum == 0)
             row_set_source(
-                rows_add(rows, "{ss ss}", "caller", caller, "callee", node->function->name),
+                rows_add(rows, "{ss ss}", "caller", caller, "callee", node->function->label),
                 node->site);
         spread_add(&call->spread, 0, seconds);
     }

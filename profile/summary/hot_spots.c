@@ -77,9 +77,10 @@ static void add_functions(json_t *report, const Profile *profile)
         const Function *function = sum->exact ? sum->exact : tree->functions->pdata[i];
         if ((sum->total_s == 0 && sum->calls == 0) || function->kind == CODE_REGION)
             continue;
-        json_t *row = rows_add(rows, "{ss sf sf ss sb}", "name", function->name, "self_s",
-                               sum->self_s, "total_s", sum->total_s, "library",
-                               file_base_name(function->library), "exact", sum->calls > 0);
+        json_t *row =
+            rows_add(rows, "{ss ss sf sf ss sb}", "name", function->name, "label", function->label,
+                     "self_s", sum->self_s, "total_s", sum->total_s, "library",
+                     file_base_name(function->library), "exact", sum->calls > 0);
         row_set_source(row, function->source);
         if (sum->calls > 0)
             result_set_integer(row, "calls", row_count(sum->calls));

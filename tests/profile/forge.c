@@ -174,17 +174,21 @@ gint64 forge_collective(Forge *forge, const char *call, gint64 root)
     return latest_ns;
 }
 
+static json_t *describe_frame(const char *name, guint frame)
+{
+    if (is_call(name))
+        return json_pack("{si ss ss}", "frame", frame, "kind", "mpi", "function", name);
+    g_auto(GStrv) parts = g_strsplit(name, "@", 2);
+    return json_pack("{si ss ss ss ss si}", "frame", frame, "kind", "code", "function", parts[0],
+                     "library", "/job/app", "file", parts[1] ? parts[1] : "/job/app.c", "line",
+                     10 * frame);
+}
+
 static void write_frames(const Forge *forge)
 {
     FILE *file = create(forge, PROFILE_FRAMES_FILE);
-    for (guint i = 0; i < forge->names->len; i++) {
-        const char *name = forge->names->pdata[i];
-        put_line(file, is_call(name) ? json_pack("{si ss ss}", "frame", i + 1, "kind", "mpi",
-                                                 "function", name)
-                                     : json_pack("{si ss ss ss ss si}", "frame", i + 1, "kind",
-                                                 "code", "function", name, "library", "/job/app",
-                                                 "file", "/job/app.c", "line", 10 * (i + 1)));
-    }
+    for (guint i = 0; i < forge->names->len; i++)
+        put_line(file, describe_frame(forge->names->pdata[i], i + 1));
     fclose(file);
 }
 

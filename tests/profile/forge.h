@@ -21,6 +21,7 @@ Forge *forge_new(const char *folder, guint size, guint hosts, gint64 skew_ns);
 void forge_finish(Forge *forge);
 
 gint64 forge_now(const Forge *forge, guint rank);
+/* The function is in /job/app.c, or in another file as "setup@/job/grid.c". */
 void forge_work(Forge *forge, guint rank, const char *function, gint64 ns);
 /* Tests that find nothing, and leave no events. One sample falls in one of them. */
 void forge_poll(Forge *forge, guint rank, gint64 ns);

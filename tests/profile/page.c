@@ -126,9 +126,24 @@ static void every_view_can_be_used(Test *test)
     assert_like(browser_text(browser, "header .warn"), "*0-3*");
 }
 
+static void functions_of_one_name_stay_apart(Test *test)
+{
+    Forge *forge = forge_new("job", 1, 1, 0);
+    forge_work(forge, 0, "setup@/job/grid.c", 700 * MS);
+    forge_work(forge, 0, "setup@/job/io.c", 300 * MS);
+    forge_finish(forge);
+    g_assert_cmpint(process_run(test, "rankdbg report --html page.html job").status, ==, 0);
+    Browser *browser = browser_open(test, "page.html");
+    browser_run(browser, HELPERS);
+    browser_run(browser, "press('#call-graph .list div', 'io.c')");
+    assert_like(browser_text(browser, ".sides > :first-child"), "Callers of setup (io.c)300 ms*");
+    assert_like(hover(browser, "function-map", 240, 30), "setup (grid.c) on rank 0\n700 ms");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     TEST_ADD("/profile/page", every_view_can_be_used, WITHOUT_MPI);
+    TEST_ADD("/profile/page", functions_of_one_name_stay_apart, WITHOUT_MPI);
     return g_test_run();
 }

@@ -103,6 +103,22 @@ static void the_cursor_keeps_its_rank_in_the_detail(Test *test)
     leave(tmux);
 }
 
+static void functions_of_one_name_stay_apart(Test *test)
+{
+    Forge *forge = forge_new("job", 1, 1, 0);
+    forge_work(forge, 0, "setup@/job/grid.c", 700 * MS);
+    forge_work(forge, 0, "setup@/job/air/io.c", 200 * MS);
+    forge_work(forge, 0, "setup@/job/sea/io.c", 100 * MS);
+    forge_finish(forge);
+    assert_json_like(report_of(test, "job"), "functions.*.label",
+                     "setup (grid.c);setup (/job/air/io.c);setup (/job/sea/io.c);*");
+
+    Tmux *tmux = open_screen(test, "job");
+    press_and_see(tmux, "r", "^0.7\\d* s on rank 0 in setup \\(grid.c\\)");
+    press_and_see(tmux, "g", "setup +grid.c.*\n +called by main.* 0.7\\d* s *\n.*setup +io.c");
+    leave(tmux);
+}
+
 static void a_profile_of_nothing_opens(Test *test)
 {
     process_run(test, "mkdir job");
@@ -123,6 +139,7 @@ int main(int argc, char **argv)
     TEST_ADD("/profile-screen", what_is_too_wide_scrolls_sideways, WITHOUT_MPI);
     TEST_ADD("/profile-screen", a_hasty_click_leaves_the_flame_graph_alive, WITHOUT_MPI);
     TEST_ADD("/profile-screen", the_cursor_keeps_its_rank_in_the_detail, WITHOUT_MPI);
+    TEST_ADD("/profile-screen", functions_of_one_name_stay_apart, WITHOUT_MPI);
     TEST_ADD("/profile-screen", a_profile_of_nothing_opens, WITHOUT_MPI);
     return g_test_run();
 }

@@ -15,7 +15,7 @@ static const char *name_charged(const Selection *selection, guint node)
     json_t *item = selection_node(selection, node);
     if (g_strv_contains((const char *[]){"blocked", "io", NULL}, result_text(item, "kind")))
         item = selection_node(selection, (guint)result_number(item, "parent"));
-    return result_text(item, "name");
+    return result_text(item, "label");
 }
 
 static void free_function_row(gpointer data)

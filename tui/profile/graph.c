@@ -27,7 +27,7 @@ static void init(Pane *pane, const Scene *scene)
     json_t *functions = profile_part(scene, "functions");
     for (gsize i = 0; i < MIN(json_array_size(functions), FUNCTION_LIMIT); i++) {
         json_t *function = json_array_get(functions, i);
-        const char *name = result_text(function, "name");
+        const char *name = result_text(function, "label");
         list_add(&pane->list, 0, name, function, FOLD_OPEN);
         add_calls(&pane->list, profile_part(scene, "graph"), name, "callee", "caller");
         add_calls(&pane->list, profile_part(scene, "graph"), name, "caller", "callee");

@@ -18,8 +18,8 @@ function listFunctions() {
   const byCallee = groupBy(report.graph, (call) => call.callee);
   const time = measureTree({ name: "time" }).all;
   // A recursive call's time is in the outer one's already.
-  const isOutermost = (node) => !pathTo(node.caller).some(({ name }) => name === node.name);
-  return [...groupBy(nodes.slice(1), (node) => node.name)]
+  const isOutermost = (node) => !pathTo(node.caller).some(({ label }) => label === node.label);
+  return [...groupBy(nodes.slice(1), (node) => node.label)]
     .map(([name, own]) => ({
       name,
       kind: own[0].kind,

@@ -177,7 +177,7 @@ view("function-map", (parent) => {
   function update() {
     const { name: key, unit } = metric.chosen();
     const nodes = report.tree.filter((node) => node.values[key]);
-    const functions = [...groupBy(nodes, (node) => node.name)]
+    const functions = [...groupBy(nodes, (node) => node.label)]
       .map(([name, own]) => [name, ranksInColumn.map((_, i) => sum(own.map((node) => node.values[key][i])))])
       .sort((a, b) => sum(b[1]) - sum(a[1]))
       .slice(0, FUNCTIONS_SHOWN);

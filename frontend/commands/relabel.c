@@ -91,7 +91,7 @@ static GArray *read_keys(const Invocation *call, GError **error)
 static void renumber_session(Session *session, const guint32 *numbers, guint32 size)
 {
     news_flush(session);
-    tracing_flush(session->tracing);
+    tracing_renumber(session->tracing, numbers, size);
     assertions_renumber(session, numbers, size);
     roster_renumber(session->roster, numbers);
     value_groups_renumber(session->heap_findings, numbers, size);
@@ -138,6 +138,10 @@ static gboolean run_relabel(const Invocation *call, GError **error)
     g_autoptr(GArray) keys = read_keys(call, error);
     if (!keys)
         return FALSE;
+    if (tracing_has_recorded(call->session->tracing))
+        return error_set(error,
+                         "The ranks keep their numbers, since the recording has values under "
+                         "them. Relabel before the first tracepoint is hit.");
 
     g_autofree guint32 *numbers = g_new(guint32, keys->len);
     guint32 changed = 0;

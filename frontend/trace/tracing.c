@@ -29,6 +29,7 @@ struct Tracing {
     GQueue visits;         /* Visit, in the order in which the first rank made them */
     GHashTable *by_number; /* the same, as a set */
     guint timer;
+    gboolean has_recorded;
 };
 
 static guint hash_visit(gconstpointer visit)
@@ -164,6 +165,27 @@ void tracing_flush(Tracing *tracing)
     announce_until(tracing, G_MAXINT64);
 }
 
+gboolean tracing_has_recorded(const Tracing *tracing)
+{
+    return tracing->has_recorded;
+}
+
+void tracing_renumber(Tracing *tracing, const guint32 *numbers, guint32 size)
+{
+    tracing_flush(tracing);
+    RecWriter *recording = tracing->session->options->recording;
+    g_autoptr(GList) all = recording ? g_hash_table_get_values(tracing->declared) : NULL;
+    for (const GList *link = all; link; link = link->next) {
+        json_t *tracepoint = ((Declared *)link->data)->description;
+        g_autoptr(RankSet) ranks = rank_set_parse(result_text(tracepoint, "ranks"), size, NULL);
+        if (!ranks)
+            continue;
+        rank_set_renumber(ranks, numbers, size);
+        json_object_set_new(tracepoint, "ranks", result_ranks(ranks));
+        rec_writer_declare(recording, tracepoint);
+    }
+}
+
 static gboolean announce_overdue(gpointer data)
 {
     Tracing *tracing = data;
@@ -218,6 +240,7 @@ void tracing_receive(Tracing *tracing, const Answer *events)
         g_autoptr(GVariant) bytes =
             g_variant_get_child_value(((ValueGroup *)records->pdata[i])->value, 1);
         rec_writer_append(recording, g_variant_get_data(bytes), g_variant_get_size(bytes));
+        tracing->has_recorded = TRUE;
     }
 
     g_autoptr(GPtrArray) hits = list_in_order(events, EVENT_HIT_TYPE);

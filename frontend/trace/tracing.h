@@ -18,6 +18,10 @@ gboolean tracing_is_waiting(const Tracing *tracing);
 void tracing_preview(const Tracing *tracing, SessionListener listener, gpointer data);
 /* Announces them now. */
 void tracing_flush(Tracing *tracing);
+/* Whether the recording has values, whose ranks can no longer be changed. */
+gboolean tracing_has_recorded(const Tracing *tracing);
+/* Announces the hits that wait, and then rank r becomes numbers[r]. */
+void tracing_renumber(Tracing *tracing, const guint32 *numbers, guint32 size);
 
 /* Appends whole lines for a `tracepoint` event, after its ranks. */
 void tracing_render_hit(json_t *event, GString *text);

@@ -91,6 +91,24 @@ static void only_what_both_runs_chose_is_compared(Test *test)
     assert_json(diff(test, "a.rec b.rec", 0), "compared", "2");
 }
 
+static void a_rank_keeps_one_number_in_a_recording(Test *test)
+{
+    test_program(test, "plate.c", "");
+    record(test, "a.rec", "-ex '[1] trace find_peak, size'", "-n 2 ./plate 3", 0);
+    record(test, "b.rec",
+           "-ex '[0] trace find_peak, size' -ex 'tbreak relax' -ex continue -ex 'relabel 1 - rank'",
+           "-n 2 ./plate 3", 0);
+    assert_json(diff(test, "a.rec b.rec", 0), "compared", "3");
+
+    Outcome late = process_run(test,
+                               "rankdbg check -o c.rec --trace-at exchange,rank -ex 'tbreak relax' "
+                               "-ex continue -ex 'relabel 1 - rank' %s -n 2 ./plate 3",
+                               test->mpiexec);
+    assert_like(late.err, "*Relabel before the first tracepoint is hit*");
+    record(test, "d.rec", "--trace-at exchange,rank", "-n 2 ./plate 3", 0);
+    assert_json(diff(test, "c.rec d.rec", 0), "compared", "6");
+}
+
 static void a_recording_outlives_sigkill(Test *test)
 {
     const char *options = trace_plate(test);
@@ -158,6 +176,7 @@ int main(int argc, char **argv)
     TEST_ADD("/recording", what_cannot_be_compared_is_never_the_same, ON_MPICH);
     TEST_ADD("/recording", the_order_of_threads_is_no_difference, ON_OPENMPI);
     TEST_ADD("/recording", only_what_both_runs_chose_is_compared, ON_MPICH);
+    TEST_ADD("/recording", a_rank_keeps_one_number_in_a_recording, ON_MPICH);
     TEST_ADD("/recording", a_recording_outlives_sigkill, ON_MPICH);
     TEST_ADD("/recording", a_failed_run_or_write_keeps_the_earlier_file, ON_MPICH);
     TEST_ADD("/recording", large_arrays_come_from_every_host, ON_MPICH);

@@ -4,6 +4,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* How many times a double's own error a tolerance must be, for that error not to matter. */
+#define ROUNDING_MARGIN 4
+
 static double print_digits(char text[G_ASCII_DTOSTR_BUF_SIZE], double number, guint digits)
 {
     char format[16];
@@ -59,6 +62,15 @@ double number_parse_bytes(const char *text)
 gboolean precision_is_exact(Precision precision)
 {
     return precision.digits == 0 && precision.absolute == 0 && precision.relative == 0;
+}
+
+gboolean precision_allows_rounding(Precision precision, double nearest)
+{
+    if (precision.digits > 0)
+        return precision.digits <= DBL_DIG && isnormal(nearest);
+    double size = fabs(nearest);
+    return isfinite(size) && precision.absolute + precision.relative * size >=
+                                 ROUNDING_MARGIN * fmax(size * DBL_EPSILON, DBL_TRUE_MIN);
 }
 
 /* Beyond this, a double does not hold every integer. */

@@ -25,6 +25,8 @@ typedef struct {
 #define PRECISION_TYPE "(udd)"
 
 gboolean precision_is_exact(Precision precision);
+/* Whether it is so coarse that a wider real may be taken for `nearest`, its nearest double. */
+gboolean precision_allows_rounding(Precision precision, double nearest);
 /* NaN agrees with NaN alone, and an infinity with itself alone. -0 agrees with 0 unless the
  * precision is exact. */
 gboolean precision_agree(Precision precision, long double a, long double b);

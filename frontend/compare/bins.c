@@ -1,7 +1,10 @@
 #include "frontend/compare/bins.h"
 
+#include "common/error.h"
 #include "common/numbers/statistics.h"
 #include "frontend/compare/differences.h"
+
+#include <string.h>
 
 /* Each array that others are measured against has to cross the tree. */
 #define MAX_REFERENCES 8
@@ -100,9 +103,38 @@ static gboolean merge_agreeing(Session *session, GPtrArray *bins, Precision prec
     return TRUE;
 }
 
+/* Only a real that is wider than a double has a text that its double does not give. */
+static gboolean is_rounded(const Piece *piece)
+{
+    if (!piece->is_number || !strpbrk(piece->text, ".e"))
+        return FALSE;
+    g_autofree char *as_double = number_format((double)piece->number, FALSE);
+    g_autofree char *as_float = number_format((double)piece->number, TRUE);
+    gboolean is_float = (float)piece->number == piece->number && g_str_equal(as_float, piece->text);
+    return !is_float && !g_str_equal(as_double, piece->text);
+}
+
+static gboolean check_precision(const Census *census, Precision precision, GError **error)
+{
+    for (guint i = 0; census->values->len > 1 && i < census->values->len; i++) {
+        const Value *value = census->values->pdata[i];
+        for (guint position = 0; position < value->pieces->len; position++) {
+            const Piece *piece = value_piece(value, position);
+            if (!precision_allows_rounding(precision, (double)piece->number) && is_rounded(piece))
+                return error_set(error,
+                                 "A precision is applied to doubles, and no double is near enough "
+                                 "to %s for this one. Compare exactly, or subtract or scale first.",
+                                 piece->text);
+        }
+    }
+    return TRUE;
+}
+
 GPtrArray *bins_make(Session *session, const Census *census, Precision precision, GError **error)
 {
     gboolean is_exact = precision_is_exact(precision);
+    if (!is_exact && !check_precision(census, precision, error))
+        return NULL;
     g_autoptr(GPtrArray) bins = g_ptr_array_new_with_free_func(free_bin);
     g_autoptr(GPtrArray) numbers = g_ptr_array_new();
     for (guint i = 0; i < census->values->len; i++) {

@@ -39,6 +39,12 @@ static void check_precision(Debugger *debugger)
     assert_json(debugger_ok(debugger, "compare --tol 1e-6 wave[0] + noisy"), "groups.*.ranks",
                 "0-1,3;2");
     assert_json(debugger_ok(debugger, "compare --tol 3.5 wave[1]"), "groups.*.ranks", "0-1,3;2");
+    assert_json(debugger_ok(debugger, "compare --tol 1e-9 1 + rank * 1e-18L"), "groups.#", "1");
+    assert_json(debugger_ok(debugger, "compare --tol 1e-30 0.1 * rank"), "groups.#", "4");
+    assert_json(debugger_ok(debugger, "compare --tol 1e-30 0.1F * rank"), "groups.#", "4");
+    debugger_fails(debugger, "*Compare exactly*", "compare --tol 1e-19 1 + rank * 1e-18L");
+    debugger_fails(debugger, "*Compare exactly*", "compare --digits 3 (1 + rank) * 1e400L");
+    debugger_fails(debugger, "*Compare exactly*", "compare --rtol 1e-3 (1 + rank) * 1e-400L");
     /* Neighbours agree, but a group does not grow by a chain of them. */
     assert_json(debugger_ok(debugger, "compare --tol 1 rank"), "groups.*.ranks,low,high",
                 "0-1,0,1;2-3,2,3");

@@ -52,9 +52,10 @@ Warden *warden_start(GError **error)
 
 void warden_free(Warden *warden)
 {
-    close(warden->orders_fd);
-    /* A scheduler may have suspended it. */
+    /* A scheduler may have suspended it. Once it is exiting, a SIGCONT could cancel the SIGSTOP
+     * that LeakSanitizer waits for. */
     kill(warden->pid, SIGCONT);
+    close(warden->orders_fd);
     TEMP_FAILURE_RETRY(waitpid(warden->pid, NULL, 0));
     g_free(warden);
 }
